@@ -1,0 +1,64 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Drawing, is_default, is_one};
+use crate::{Id, Invalid};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Layer {
+    pub id: Id,
+    pub style: LayerStyle,
+    /// By the frame where each starts. A drawing holds until the next.
+    pub drawings: BTreeMap<u32, Arc<Drawing>>,
+}
+
+impl Layer {
+    pub fn new(id: Id) -> Self {
+        Self { id, style: LayerStyle::default(), drawings: BTreeMap::new() }
+    }
+
+    /// The drawing that shows at `frame`, and the frame where it starts.
+    pub fn drawing_at(&self, frame: u32) -> Option<(u32, &Arc<Drawing>)> {
+        self.drawings.range(..=frame).next_back().map(|(&start, drawing)| (start, drawing))
+    }
+}
+
+/// How a layer joins the picture.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct LayerStyle {
+    #[serde(skip_serializing_if = "is_default")]
+    pub hidden: bool,
+    #[serde(skip_serializing_if = "is_one")]
+    pub opacity: f64,
+    #[serde(skip_serializing_if = "is_default")]
+    pub blend: Blend,
+    /// Shows only where the nearest unclipped layer below has paint.
+    #[serde(skip_serializing_if = "is_default")]
+    pub clip: bool,
+}
+
+impl LayerStyle {
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        Invalid::outside(0.0..=1.0, "opacity", self.opacity)
+    }
+}
+
+impl Default for LayerStyle {
+    fn default() -> Self {
+        Self { hidden: false, opacity: 1.0, blend: Blend::Normal, clip: false }
+    }
+}
+
+/// The blend modes, as the W3C's Compositing and Blending defines them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Blend {
+    #[default]
+    Normal,
+    Multiply,
+    Screen,
+}

@@ -1,0 +1,56 @@
+use glam::DVec2;
+
+use super::{Armature, Fill, Stroke, Weights};
+use crate::{Id, Invalid};
+
+/// A stroke or a fill.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    /// Unique in its drawing. A baked copy has the id of its source.
+    pub id: Id,
+    /// Pieces cut from one mark share this name, and composite together as that mark did.
+    pub piece_of: Option<Id>,
+    /// Absent when no bone moves the mark.
+    pub weights: Option<Weights>,
+    pub form: Form,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Form {
+    Stroke(Stroke),
+    Fill(Fill),
+}
+
+impl Form {
+    /// How many control points there are, and so how many rows of weights.
+    pub fn point_count(&self) -> usize {
+        match self {
+            Self::Stroke(stroke) => stroke.len(),
+            Self::Fill(fill) => fill.contours.iter().map(Vec::len).sum(),
+        }
+    }
+
+    /// Where the control points lie. A fill's run through its contours in order.
+    pub fn positions(&self) -> Vec<DVec2> {
+        match self {
+            Self::Stroke(stroke) => stroke.points().iter().map(|point| point.position).collect(),
+            Self::Fill(fill) => fill.contours.concat(),
+        }
+    }
+}
+
+impl Mark {
+    pub fn new(id: Id, form: Form) -> Self {
+        Self { id, piece_of: None, weights: None, form }
+    }
+
+    /// Checks what belongs to the mark alone, and not its brush or seed path, which it may share.
+    pub(crate) fn check(&self, armature: &Armature) -> Result<(), Invalid> {
+        match &self.form {
+            Form::Stroke(stroke) => stroke.check()?,
+            Form::Fill(fill) => fill.check()?,
+        }
+        let Some(weights) = &self.weights else { return Ok(()) };
+        weights.check(self.form.point_count(), armature).map_err(|error| error.within("weights"))
+    }
+}

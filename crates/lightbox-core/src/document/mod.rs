@@ -1,0 +1,114 @@
+//! The document: an immutable tree whose unchanged parts are shared between versions.
+
+mod armature;
+mod drawing;
+mod fill;
+mod layer;
+mod mark;
+mod pose_track;
+mod seed;
+mod stroke;
+mod validate;
+mod weights;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use armature::{Armature, Bone};
+pub use drawing::Drawing;
+pub use fill::{Fill, Gradient, GradientShape, Paint};
+pub use layer::{Blend, Layer, LayerStyle};
+pub use mark::{Form, Mark};
+pub use pose_track::{BonePose, BoneTrack, Key, Pose, PoseTrack};
+pub use seed::{PenPoint, SeedPath};
+use serde::{Deserialize, Serialize};
+pub use stroke::{Erasure, Placed, Stroke};
+pub use weights::Weights;
+
+use crate::brush::{Brush, Texture};
+use crate::{Color, Id, Invalid, limits};
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Document {
+    pub canvas: Canvas,
+    pub timing: Timing,
+    /// Tips and papers that a new brush can name.
+    pub textures: BTreeMap<Id, Arc<Texture>>,
+    /// Presets that a new stroke can name.
+    pub brushes: BTreeMap<Id, Arc<Brush>>,
+    /// Bottom first.
+    pub layers: Vec<Arc<Layer>>,
+    pub armature: Arc<Armature>,
+    pub pose_track: Arc<PoseTrack>,
+}
+
+impl Document {
+    pub fn layer(&self, id: &Id) -> Option<&Arc<Layer>> {
+        self.layers.iter().find(|layer| layer.id == *id)
+    }
+
+    /// How many frames play: the number that was set, or else enough to show every drawing and key.
+    pub fn frame_count(&self) -> u32 {
+        self.timing.frames.unwrap_or_else(|| {
+            let drawings = self.layers.iter().filter_map(|layer| layer.drawings.keys().next_back().copied());
+            drawings.chain(self.pose_track.key_frames()).max().unwrap_or(0) + 1
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Canvas {
+    pub width: u32,
+    pub height: u32,
+    /// Transparent when absent.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub background: Option<Color>,
+}
+
+impl Canvas {
+    pub fn check(&self) -> Result<(), Invalid> {
+        Invalid::outside(1..=limits::CANVAS_SIDE, "width", self.width)?;
+        Invalid::outside(1..=limits::CANVAS_SIDE, "height", self.height)
+    }
+}
+
+impl Default for Canvas {
+    fn default() -> Self {
+        Self { width: 1920, height: 1080, background: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Timing {
+    pub fps: f64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub frames: Option<u32>,
+}
+
+impl Timing {
+    pub fn check(&self) -> Result<(), Invalid> {
+        Invalid::outside(0.1..=1000.0, "fps", self.fps)?;
+        Invalid::outside(1..=limits::FRAMES, "frames", self.frames.unwrap_or(1))
+    }
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { fps: 24.0, frames: None }
+    }
+}
+
+/// For `skip_serializing_if`: what is unused is absent from the file.
+pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(crate) fn one() -> f64 {
+    1.0
+}
+
+pub(crate) fn is_one(value: &f64) -> bool {
+    *value == 1.0
+}

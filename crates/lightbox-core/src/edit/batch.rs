@@ -1,0 +1,105 @@
+//! A document in the middle of a batch of edits, and the look-ups that edits share.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::document::{Drawing, Layer, Mark};
+use crate::{Document, Id, Invalid};
+
+pub(super) struct Batch {
+    pub document: Document,
+    /// The ids of the marks in each drawing that marks were added to, so that adding many takes linear time.
+    mark_ids: FxHashMap<Id, FxHashSet<Id>>,
+    /// The ids of the drawings, once one has been added.
+    drawing_ids: Option<FxHashSet<Id>>,
+}
+
+impl Batch {
+    pub fn new(document: Document) -> Self {
+        Self { document, mark_ids: FxHashMap::default(), drawing_ids: None }
+    }
+
+    pub fn layer_index(&self, field: &str, id: &Id) -> Result<usize, Invalid> {
+        let index = self.document.layers.iter().position(|layer| layer.id == *id);
+        index.ok_or_else(|| Invalid::new(field, format_args!("there is no layer {id:?}")))
+    }
+
+    pub fn require_no_layer(&self, field: &str, id: &Id) -> Result<(), Invalid> {
+        Invalid::unless(
+            self.document.layer(id).is_none(),
+            field,
+            format_args!("there is already a layer {id:?}"),
+        )
+    }
+
+    pub fn layer_mut(&mut self, id: &Id) -> Result<&mut Layer, Invalid> {
+        let index = self.layer_index("layer", id)?;
+        Ok(Arc::make_mut(&mut self.document.layers[index]))
+    }
+
+    /// The drawing that `layer` shows at `frame`, and the frame where it starts.
+    pub fn drawing(&self, layer: &Id, frame: u32) -> Result<(u32, &Arc<Drawing>), Invalid> {
+        Invalid::bad_frame("frame", frame)?;
+        let shown = self.document.layers[self.layer_index("layer", layer)?].drawing_at(frame);
+        shown.ok_or_else(|| {
+            Invalid::new("frame", format_args!("layer {layer:?} has no drawing at frame {frame}"))
+        })
+    }
+
+    pub fn drawing_mut(&mut self, layer: &Id, frame: u32) -> Result<&mut Drawing, Invalid> {
+        let (start, drawing) = self.drawing(layer, frame)?;
+        let id = drawing.id.clone();
+        self.mark_ids.remove(&id);
+        Ok(Arc::make_mut(self.layer_mut(layer)?.drawings.get_mut(&start).expect("a drawing starts there")))
+    }
+
+    pub fn fresh_drawing_id(&mut self) -> Id {
+        let drawings = self.document.layers.iter().flat_map(|layer| layer.drawings.values());
+        let ids =
+            self.drawing_ids.get_or_insert_with(|| drawings.map(|drawing| drawing.id.clone()).collect());
+        let id = Id::fresh("d", ids.len() + 1, |id| ids.contains(id));
+        ids.insert(id.clone());
+        id
+    }
+
+    /// Puts a mark on top of the drawing that starts at `frame`, which is made if there is none. With no
+    /// `id`, the mark gets one that starts with `prefix`.
+    pub fn add_mark(
+        &mut self,
+        (layer, frame): (&Id, u32),
+        (id, prefix): (Option<&Id>, &str),
+        make: impl FnOnce(Id) -> Mark,
+    ) -> Result<(), Invalid> {
+        Invalid::bad_frame("frame", frame)?;
+        let index = self.layer_index("layer", layer)?;
+        if !self.document.layers[index].drawings.contains_key(&frame) {
+            let drawing = Arc::new(Drawing::new(self.fresh_drawing_id()));
+            self.layer_mut(layer)?.drawings.insert(frame, drawing);
+        }
+        let drawings = &mut Arc::make_mut(&mut self.document.layers[index]).drawings;
+        let drawing = Arc::make_mut(drawings.get_mut(&frame).expect("a drawing starts there"));
+        let ids = (self.mark_ids.entry(drawing.id.clone()))
+            .or_insert_with(|| drawing.marks.iter().map(|mark| mark.id.clone()).collect());
+        let id = id.cloned().unwrap_or_else(|| Id::fresh(prefix, ids.len() + 1, |id| ids.contains(id)));
+        Invalid::unless(ids.insert(id.clone()), "id", format_args!("the drawing already has a mark {id:?}"))?;
+        let mark = make(id);
+        mark.check(&self.document.armature)?;
+        drawing.marks.push(Arc::new(mark));
+        Ok(())
+    }
+}
+
+/// For each mark of the drawing, whether `ids` names it. No list at all names every mark.
+pub(super) fn chosen(drawing: &Drawing, ids: Option<&[Id]>) -> Result<Vec<bool>, Invalid> {
+    let Some(ids) = ids else { return Ok(vec![true; drawing.marks.len()]) };
+    let places: FxHashMap<&Id, usize> = drawing.marks.iter().map(|mark| &mark.id).zip(0..).collect();
+    let mut chosen = vec![false; drawing.marks.len()];
+    Invalid::in_each("marks", ids, |id| {
+        let place =
+            places.get(id).ok_or_else(|| Invalid::new("", format_args!("the drawing has no mark {id:?}")))?;
+        chosen[*place] = true;
+        Ok(())
+    })?;
+    Ok(chosen)
+}

@@ -1,0 +1,103 @@
+//! Edits of the armature, and of what is bound to it.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Batch, Op};
+use crate::document::{Bone, Drawing, Mark};
+use crate::rig::Skeleton;
+use crate::skin::DistanceField;
+use crate::{Id, Invalid};
+
+/// Adds a bone, in canvas coordinates in the bind pose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddBone {
+    pub id: Id,
+    pub parent: Option<Id>,
+    #[schemars(with = "[f64; 2]")]
+    pub head: DVec2,
+    #[schemars(with = "[f64; 2]")]
+    pub tip: DVec2,
+}
+
+impl Op for AddBone {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let Self { id, parent, head, tip } = self.clone();
+        let (bone, armature) = (Bone { id, parent, head, tip }, Arc::make_mut(&mut batch.document.armature));
+        bone.check(|id| armature.bone(id).is_some())?;
+        armature.bones.push(bone);
+        Ok(())
+    }
+}
+
+/// Deletes a bone and its keys. Its children and its weights go to its parent.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RemoveBone {
+    pub id: Id,
+}
+
+impl Op for RemoveBone {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let (id, document) = (&self.id, &mut batch.document);
+        let heir = document.armature.require("id", id)?.parent.clone();
+        let bones = &mut Arc::make_mut(&mut document.armature).bones;
+        bones.retain(|bone| bone.id != *id);
+        bones
+            .iter_mut()
+            .filter(|bone| bone.parent.as_ref() == Some(id))
+            .for_each(|child| child.parent = heir.clone());
+        Arc::make_mut(&mut document.pose_track).bones.remove(id);
+
+        let follows = |mark: &Mark| mark.weights.as_ref().is_some_and(|weights| weights.bones().contains(id));
+        let uses = |drawing: &Drawing| {
+            drawing.bind_pose.contains_key(id) || drawing.marks.iter().any(|mark| follows(mark))
+        };
+        let layers =
+            document.layers.iter_mut().filter(|layer| layer.drawings.values().any(|drawing| uses(drawing)));
+        let drawings = layers.flat_map(|layer| Arc::make_mut(layer).drawings.values_mut());
+        for drawing in drawings.filter(|drawing| uses(drawing)).map(Arc::make_mut) {
+            drawing.bind_pose.remove(id);
+            for mark in drawing.marks.iter_mut().filter(|mark| follows(mark)).map(Arc::make_mut) {
+                mark.weights = mark.weights.take().and_then(|weights| weights.without(id, heir.as_ref()));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Gives every stroke and fill of a layer new weights, by distance to the bones, and adds points where one
+/// is too sparse to bend. Frozen drawings thaw.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AutoBind {
+    pub layer: Id,
+    /// Every bone when left out.
+    pub bones: Option<Vec<Id>>,
+}
+
+impl Op for AutoBind {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let armature = batch.document.armature.clone();
+        let layer = batch.layer_mut(&self.layer)?;
+        let bones: Vec<&Bone> = match &self.bones {
+            Some(ids) => ids.iter().map(|id| armature.require("bones", id)).collect::<Result<_, _>>()?,
+            None => armature.bones.iter().collect(),
+        };
+        Invalid::unless(!bones.is_empty(), "bones", "there is no bone to bind to")?;
+        for drawing in layer.drawings.values_mut().map(Arc::make_mut) {
+            let skeleton = Skeleton::solve(&armature, &drawing.bind_pose);
+            let field = DistanceField::new(
+                bones.iter().map(|bone| (bone.id.clone(), skeleton.segment(bone))).collect(),
+            );
+            drawing.marks.par_iter_mut().for_each(|mark| *mark = Arc::new(field.bind(mark)));
+            drawing.frozen = false;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,124 @@
+//! Edits of whole marks in the drawing that a layer shows at a frame.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::batch::chosen;
+use super::{Batch, Op};
+use crate::document::{BonePose, Mark};
+use crate::rig::Motion;
+use crate::{Id, Invalid, skin};
+
+/// Deletes strokes and fills.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RemoveMarks {
+    pub layer: Id,
+    pub frame: u32,
+    pub marks: Vec<Id>,
+}
+
+impl Op for RemoveMarks {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let drawing = batch.drawing_mut(&self.layer, self.frame)?;
+        let mut chosen = chosen(drawing, Some(&self.marks))?.into_iter();
+        drawing.marks.retain(|_| chosen.next() == Some(false));
+        Ok(())
+    }
+}
+
+/// Scales, then turns, then moves strokes and fills in their bind pose. A stroke keeps its dabs.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MoveMarks {
+    pub layer: Id,
+    pub frame: u32,
+    /// All of the drawing when left out.
+    pub marks: Option<Vec<Id>>,
+    /// The centre of the scale and the turn; the origin when left out.
+    #[serde(default)]
+    #[schemars(with = "[f64; 2]")]
+    pub pivot: DVec2,
+    /// Along x and y. A negative factor flips. Line width follows the smaller factor.
+    #[schemars(with = "Option<[f64; 2]>")]
+    pub scale: Option<DVec2>,
+    #[serde(default)]
+    pub rotate: f64,
+    #[serde(default)]
+    #[schemars(with = "[f64; 2]")]
+    pub translate: DVec2,
+}
+
+impl Op for MoveMarks {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let pose = BonePose {
+            rotate: self.rotate,
+            translate: self.translate,
+            scale: self.scale.unwrap_or(DVec2::ONE),
+        };
+        pose.check()?;
+        Invalid::bad_point("pivot", self.pivot)?;
+        Invalid::unless(pose.scale.abs().min_element() > 0.0, "scale", "cannot be 0")?;
+        let motion = Motion {
+            width: pose.scale.abs().min_element(),
+            ..Motion::NONE.then_local(self.pivot, DVec2::X, &pose)
+        };
+        let armature = batch.document.armature.clone();
+        let drawing = batch.drawing_mut(&self.layer, self.frame)?;
+        let chosen = chosen(drawing, self.marks.as_deref())?;
+        for (mark, _) in drawing.marks.iter_mut().zip(chosen).filter(|(_, chosen)| *chosen) {
+            *mark = Arc::new(Mark { form: skin::moved(&mark.form, &motion), ..Mark::clone(mark) });
+            let too_far = |error: Invalid| {
+                Invalid::new("", format_args!("mark {:?} would be out of range: {error}", mark.id))
+            };
+            mark.check(&armature).map_err(too_far)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Order {
+    Front,
+    /// Past one other mark.
+    Forward,
+    /// Past one other mark.
+    Backward,
+    Back,
+}
+
+/// Restacks strokes and fills, which keep their order among themselves.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OrderMarks {
+    pub layer: Id,
+    pub frame: u32,
+    pub marks: Vec<Id>,
+    pub to: Order,
+}
+
+impl Op for OrderMarks {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let drawing = batch.drawing_mut(&self.layer, self.frame)?;
+        let mut marks: Vec<_> =
+            chosen(drawing, Some(&self.marks))?.into_iter().zip(drawing.marks.drain(..)).collect();
+        let count = marks.len();
+        let mut swap_if = |lower: usize, pattern: (bool, bool)| {
+            if (marks[lower].0, marks[lower + 1].0) == pattern {
+                marks.swap(lower, lower + 1);
+            }
+        };
+        match self.to {
+            Order::Forward => (1..count).rev().for_each(|upper| swap_if(upper - 1, (true, false))),
+            Order::Backward => (1..count).for_each(|upper| swap_if(upper - 1, (false, true))),
+            Order::Front => marks.sort_by_key(|&(chosen, _)| chosen),
+            Order::Back => marks.sort_by_key(|&(chosen, _)| !chosen),
+        }
+        drawing.marks = marks.into_iter().map(|(_, mark)| mark).collect();
+        Ok(())
+    }
+}

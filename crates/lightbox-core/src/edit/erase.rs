@@ -1,0 +1,163 @@
+//! The partial eraser. What it takes from a mark is recorded in that mark's bind space, so it stays
+//! erased in every pose and bites nothing else.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use rayon::prelude::*;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Batch, Op};
+use crate::document::{Erasure, Fill, Form, Mark, Placed, SeedPath, Stroke, one};
+use crate::evaluate::Frame;
+use crate::geometry::contour::{self, Contour, signed_area};
+use crate::geometry::{Rect, Segment, lerp, nearest_on};
+use crate::rig::Skeleton;
+use crate::skin::{blended_transform, fill_piece};
+use crate::{Id, Invalid, limits};
+
+/// Antialiasing reaches this far beyond a stroke's dabs, in pixels.
+const FRINGE: f64 = 1.5;
+
+/// Rubs out the parts of strokes and fills under a path.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Erase {
+    pub layer: Id,
+    pub frame: u32,
+    /// `[x, y, pressure]`, over the art as posed at `frame`.
+    pub path: Vec<[f64; 3]>,
+    /// The diameter at full pressure.
+    pub size: f64,
+    /// The share of the radius that is wholly erased. A fill is cut sharply, halfway through the rest.
+    #[serde(default = "one")]
+    pub hardness: f64,
+}
+
+impl Op for Erase {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        Invalid::outside(0.01..=limits::BRUSH_SIZE, "size", self.size)?;
+        Invalid::outside(0.0..=1.0, "hardness", self.hardness)?;
+        let renamed = |error: Invalid| Invalid { field: error.field.replacen("points", "path", 1), ..error };
+        SeedPath { points: self.path.clone(), tilt: Vec::new() }.check().map_err(renamed)?;
+        let points = self.path.iter().map(|&[x, y, pressure]| [x, y, pressure * self.size / 2.0]).collect();
+        let pass = Erasure { points, hardness: self.hardness };
+        let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
+        let skeleton = Frame::new(&batch.document, self.frame).skeleton_for(drawing);
+        let reach =
+            Rect::around(pass.capsules().flat_map(|(line, _)| [line.0, line.1])).grown(self.size / 2.0);
+        let erase = |mark: &Arc<Mark>| match (&mark.form, crate::skin::posed(mark, skeleton.as_deref())) {
+            (Form::Stroke(stroke), Form::Stroke(posed)) => {
+                Some(erase_stroke(mark, stroke, &posed, &pass, reach))
+            }
+            (Form::Fill(fill), Form::Fill(posed))
+                if Rect::around(posed.contours.concat()).overlaps(reach) =>
+            {
+                erase_fill(mark, fill, &unposed_capsules(mark, &posed, skeleton.as_deref(), &pass))
+            }
+            _ => Some(mark.clone()),
+        };
+        let marks: Vec<Arc<Mark>> = drawing.marks.par_iter().filter_map(erase).collect();
+        batch.drawing_mut(&self.layer, self.frame)?.marks = marks;
+        Ok(())
+    }
+}
+
+/// Masks the stroke with each stretch of the pass that touches it as posed.
+fn erase_stroke(mark: &Arc<Mark>, stroke: &Stroke, posed: &Stroke, pass: &Erasure, reach: Rect) -> Arc<Mark> {
+    let points = posed.points();
+    let next = |point: usize| (point + 1).min(points.len() - 1);
+    let body = |point: usize| {
+        let half_width = posed.half_width(point).max(posed.half_width(next(point))) + FRINGE;
+        (point, Segment(points[point].position, points[next(point)].position), half_width)
+    };
+    let near: Vec<_> = (0..points.len().max(2) - 1)
+        .map(body)
+        .filter(|(_, segment, half_width)| segment.bounds().grown(*half_width).overlaps(reach))
+        .collect();
+    if near.is_empty() {
+        return mark.clone();
+    }
+    let mut erasures: Vec<Erasure> = Vec::new();
+    for (line, radii) in pass.capsules() {
+        let radius = radii[0].max(radii[1]);
+        let touched: Vec<_> =
+            near.iter().filter(|(_, segment, half)| segment.gap(line) <= half + radius).collect();
+        // A bent stroke can pass under the eraser twice, from places that lie far apart in bind space.
+        for stretch in touched.chunk_by(|a, b| a.0 + 1 == b.0) {
+            let to_bind = |t: f64| {
+                let place = nearest_on(stretch.iter().map(|body| body.1), line.at(t))?;
+                let point = stretch[place.index].0;
+                let here = points[point].toward(&points[next(point)], place.t);
+                let seed = stroke.seed.at(lerp(stroke.knot(point), stroke.knot(next(point)), place.t));
+                unplace(&here, seed.position, line.at(t), lerp(radii[0], radii[1], t))
+            };
+            let steps = if posed.placed.is_some() {
+                (line.length() / radius.max(1.0)).ceil().clamp(1.0, 256.0)
+            } else {
+                1.0
+            };
+            let mapped: Vec<_> =
+                (0..=steps as u32).filter_map(|step| to_bind(f64::from(step) / steps)).collect();
+            match erasures.iter_mut().rev().take(4).find(|erasure| continues(erasure, &mapped)) {
+                Some(erasure) => erasure.points.extend(&mapped[1..]),
+                None if mapped.is_empty() => {}
+                None => erasures.push(Erasure { points: mapped, hardness: pass.hardness }),
+            }
+        }
+    }
+    if erasures.is_empty() {
+        return mark.clone();
+    }
+    let erasures = stroke.erasures.iter().cloned().chain(erasures.into_iter().map(Arc::new)).collect();
+    Arc::new(Mark { form: Form::Stroke(Stroke { erasures, ..stroke.clone() }), ..Mark::clone(mark) })
+}
+
+fn continues(erasure: &Erasure, next: &[[f64; 3]]) -> bool {
+    let ends = erasure.points.last().zip(next.first());
+    ends.is_some_and(|(end, start)| end.iter().zip(start).all(|(a, b)| (a - b).abs() < 1e-6))
+}
+
+/// A disc in world space, taken to the bind space of a stroke that lies at `here` and was seeded at `seed`.
+fn unplace(here: &Placed, seed: DVec2, center: DVec2, radius: f64) -> Option<[f64; 3]> {
+    let width = f64::from(here.width.abs());
+    (width > 1e-3).then(|| {
+        let bind = seed + here.frame().inverse() * (center - here.position);
+        let bind = bind.clamp(DVec2::splat(-limits::COORDINATE), DVec2::splat(limits::COORDINATE));
+        [bind.x, bind.y, radius / width]
+    })
+}
+
+/// The outline of each stretch of the pass, taken back to where the fill is stored by the transform of the
+/// nearest point of its outline.
+fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass: &Erasure) -> Vec<Contour> {
+    let outline = posed.contours.concat();
+    let unposed = |(line, radii): (Segment, [f64; 2])| {
+        let capsule = contour::capsule(line, radii.map(|radius| radius * (1.0 + pass.hardness) / 2.0));
+        let (Some(weights), Some(skeleton)) = (&mark.weights, skeleton) else { return Some(capsule) };
+        let nearest = nearest_on(outline.iter().map(|&point| Segment(point, point)), line.at(0.5))?;
+        let transform = blended_transform(weights, weights.row(nearest.index), skeleton);
+        let determinant = transform.matrix2.determinant();
+        let mut capsule: Contour =
+            capsule.into_iter().map(|point| transform.inverse().transform_point2(point)).collect();
+        if determinant < 0.0 {
+            capsule.reverse();
+        }
+        (determinant.abs() > 1e-6).then_some(capsule)
+    };
+    pass.capsules().filter_map(unposed).collect()
+}
+
+/// A fill's inside has no bind space of its own, so its mask is cut into its outline. Nothing is left of
+/// one that is wholly erased.
+fn erase_fill(mark: &Arc<Mark>, fill: &Fill, taken: &[Contour]) -> Option<Arc<Mark>> {
+    let taken = contour::nonzero(taken);
+    if contour::intersection(&fill.contours, &taken).iter().map(|contour| signed_area(contour)).sum::<f64>()
+        < 1e-6
+    {
+        return Some(mark.clone());
+    }
+    let left = contour::difference(&fill.contours, &taken);
+    (!left.is_empty()).then(|| Arc::new(fill_piece(mark, fill, left)))
+}

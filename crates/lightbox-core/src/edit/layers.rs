@@ -1,0 +1,55 @@
+//! Edits of layers.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Batch, Op};
+use crate::document::{Blend, Layer};
+use crate::{Id, Invalid};
+
+/// Adds an empty layer on top.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct AddLayer {
+    pub id: Id,
+}
+
+impl Op for AddLayer {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        batch.require_no_layer("id", &self.id)?;
+        batch.document.layers.push(Arc::new(Layer::new(self.id.clone())));
+        Ok(())
+    }
+}
+
+/// Changes how a layer joins the picture. What is left out stays as it is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetLayer {
+    pub layer: Id,
+    pub hidden: Option<bool>,
+    pub opacity: Option<f64>,
+    pub blend: Option<Blend>,
+    /// Shows the layer only where the nearest unclipped layer below has paint.
+    pub clip: Option<bool>,
+}
+
+impl SetLayer {
+    /// The edit that changes nothing.
+    pub fn of(layer: Id) -> Self {
+        Self { layer, hidden: None, opacity: None, blend: None, clip: None }
+    }
+}
+
+impl Op for SetLayer {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let style = &mut batch.layer_mut(&self.layer)?.style;
+        style.hidden = self.hidden.unwrap_or(style.hidden);
+        style.opacity = self.opacity.unwrap_or(style.opacity);
+        style.blend = self.blend.unwrap_or(style.blend);
+        style.clip = self.clip.unwrap_or(style.clip);
+        style.check()
+    }
+}

@@ -1,0 +1,119 @@
+//! The one way to change a document, for every front end.
+//!
+//! An edit names its targets and never reads a selection. A batch applies whole or not at all.
+
+mod add_marks;
+mod bake;
+mod batch;
+mod bones;
+mod brushes;
+mod change_marks;
+mod cut;
+mod erase;
+mod keys;
+mod layers;
+mod scene;
+mod script;
+
+pub use add_marks::{AddFill, AddStroke, Column};
+pub use bake::{Bake, CommitPose, SetFrozen};
+use batch::Batch;
+pub use bones::{AddBone, AutoBind, RemoveBone};
+pub use brushes::{AddBrush, AddTexture};
+pub use change_marks::{MoveMarks, Order, OrderMarks, RemoveMarks};
+pub use cut::CutMarks;
+pub use erase::Erase;
+pub use keys::{BoneKey, KeyPose, SetStep};
+pub use layers::{AddLayer, SetLayer};
+pub use scene::{SetCanvas, SetTiming};
+use schemars::JsonSchema;
+pub use script::{EditError, ScriptError, parse_script, script_schema};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::{Document, Invalid};
+
+/// One kind of edit.
+trait Op: DeserializeOwned {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid>;
+
+    /// Reads the edit from its fields, without `op`.
+    fn parse(fields: Map<String, Value>) -> Result<Self, Invalid> {
+        script::read_fields(fields)
+    }
+}
+
+macro_rules! edits {
+    ($($name:literal $op:ident,)+) => {
+        /// A change to a document. `parse_script` reads what this writes.
+        #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+        #[serde(tag = "op")]
+        pub enum Edit {
+            $(#[serde(rename = $name)] $op($op),)+
+        }
+
+        impl Edit {
+            pub const OPS: &[&str] = &[$($name),+];
+
+            pub fn op(&self) -> &'static str {
+                match self { $(Self::$op(_) => $name,)+ }
+            }
+
+            fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+                match self { $(Self::$op(op) => op.apply(batch),)+ }
+            }
+
+            /// Nothing when there is no such op.
+            fn parse(op: &str, fields: Map<String, Value>) -> Option<Result<Self, Invalid>> {
+                match op {
+                    $($name => Some($op::parse(fields).map(Self::$op)),)+
+                    _ => None,
+                }
+            }
+        }
+
+        $(impl From<$op> for Edit {
+            fn from(op: $op) -> Self { Self::$op(op) }
+        })+
+    };
+}
+
+edits! {
+    "setCanvas" SetCanvas,
+    "setTiming" SetTiming,
+    "addLayer" AddLayer,
+    "setLayer" SetLayer,
+    "addTexture" AddTexture,
+    "addBrush" AddBrush,
+    "addStroke" AddStroke,
+    "addFill" AddFill,
+    "removeMarks" RemoveMarks,
+    "moveMarks" MoveMarks,
+    "orderMarks" OrderMarks,
+    "cutMarks" CutMarks,
+    "erase" Erase,
+    "addBone" AddBone,
+    "removeBone" RemoveBone,
+    "autoBind" AutoBind,
+    "keyPose" KeyPose,
+    "setStep" SetStep,
+    "bake" Bake,
+    "commitPose" CommitPose,
+    "setFrozen" SetFrozen,
+}
+
+impl Document {
+    /// The document after all of `edits`, or the first that cannot be applied.
+    pub fn edited(&self, edits: &[Edit]) -> Result<Self, EditError> {
+        let mut batch = Batch::new(self.clone());
+        for (index, edit) in edits.iter().enumerate() {
+            edit.apply(&mut batch).map_err(|invalid| EditError {
+                index,
+                op: Some(edit.op().to_owned()),
+                invalid,
+            })?;
+        }
+        Ok(batch.document)
+    }
+}

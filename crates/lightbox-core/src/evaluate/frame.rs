@@ -1,0 +1,49 @@
+//! A document as it is posed at one frame.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::Document;
+use crate::animate::pose_at;
+use crate::document::{Drawing, Form, Layer, Mark, Pose};
+use crate::rig::Skeleton;
+use crate::skin;
+
+pub struct Frame<'a> {
+    pub document: &'a Document,
+    pub number: u32,
+    pub pose: Pose,
+    pub skeleton: Arc<Skeleton>,
+}
+
+impl<'a> Frame<'a> {
+    pub fn new(document: &'a Document, number: u32) -> Self {
+        let pose = pose_at(&document.pose_track, number);
+        let skeleton = Arc::new(Skeleton::solve(&document.armature, &pose));
+        Self { document, number, pose, skeleton }
+    }
+
+    pub fn drawing<'l>(&self, layer: &'l Layer) -> Option<&'l Arc<Drawing>> {
+        layer.drawing_at(self.number).map(|(_, drawing)| drawing)
+    }
+
+    /// The motions that take the drawing's marks from where they are stored to where they show. Nothing
+    /// for a frozen drawing.
+    pub fn skeleton_for(&self, drawing: &Drawing) -> Option<Arc<Skeleton>> {
+        (!drawing.frozen).then(|| match drawing.bind_pose.is_empty() {
+            true => self.skeleton.clone(),
+            false => Arc::new(self.skeleton.since(&self.document.armature, &drawing.bind_pose)),
+        })
+    }
+
+    /// Poses each mark of the drawing, in parallel, and gives what `finish` makes of each, in order.
+    pub fn pose_marks<T: Send>(
+        &self,
+        drawing: &Drawing,
+        finish: impl Fn(&Arc<Mark>, Form) -> T + Sync,
+    ) -> Vec<T> {
+        let skeleton = self.skeleton_for(drawing);
+        drawing.marks.par_iter().map(|mark| finish(mark, skin::posed(mark, skeleton.as_deref()))).collect()
+    }
+}

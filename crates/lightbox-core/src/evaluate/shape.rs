@@ -1,0 +1,33 @@
+//! Makes the shape of a posed mark.
+
+use std::sync::Arc;
+
+use super::stretch::make_up_for_stretch;
+use super::{Figure, Region, Shape, Stamps};
+use crate::brush::{Span, Walk};
+use crate::document::{Form, Stroke};
+use crate::geometry::Rect;
+
+impl Shape {
+    /// `walk` is asked for the dabs of a stroke.
+    pub(super) fn new(form: Form, walk: impl FnOnce(&Stroke) -> Arc<Walk>) -> Self {
+        let (runs, figure): (Vec<Rect>, _) = match form {
+            Form::Stroke(stroke) => {
+                let walk = walk(&stroke);
+                let points = stroke.placed.clone().unwrap_or_else(|| stroke.points().into());
+                let (density, infill) = make_up_for_stretch(&walk, &points);
+                let spans = walk.spans.iter().copied().chain(Span::of_runs(&infill.dabs, &walk.brush));
+                let runs = spans.map(|span| span.bounds(&points)).collect();
+                let Stroke { color, erasures, .. } = stroke;
+                (runs, Figure::Stamps(Stamps { walk, infill, points, density, color, erasures }))
+            }
+            Form::Fill(fill) => {
+                let region = Region::new(&fill.contours, fill.paint);
+                let runs =
+                    (0..region.chains.len()).map(|run| Rect::around(region.chain(run).iter().copied()));
+                (runs.collect(), Figure::Region(region))
+            }
+        };
+        Self { bounds: runs.iter().copied().fold(Rect::EMPTY, Rect::union), runs, figure }
+    }
+}

@@ -1,0 +1,102 @@
+//! Closed polygons and the regions that they bound.
+//!
+//! A region is a list of contours under the nonzero rule. The operations here return outlines with
+//! positive area and holes with negative area.
+
+use glam::DVec2;
+use i_overlay::core::fill_rule::FillRule;
+use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::float::simplify::SimplifyShape;
+use i_overlay::float::single::SingleFloatOverlay;
+
+use super::{Segment, turn};
+
+pub type Contour = Vec<DVec2>;
+
+/// Every side of the polygon, the closing one last.
+pub fn edges(contour: &[DVec2]) -> impl Iterator<Item = Segment> + Clone {
+    (0..contour.len()).map(|index| Segment(contour[index], contour[(index + 1) % contour.len()]))
+}
+
+/// Positive for a contour that runs clockwise on screen.
+pub fn signed_area(contour: &[DVec2]) -> f64 {
+    edges(contour).map(|edge| (edge.0 - contour[0]).perp_dot(edge.1 - contour[0])).sum::<f64>() / 2.0
+}
+
+/// Whether the region winds round `point`.
+pub fn contains(region: &[Contour], point: DVec2) -> bool {
+    let winding = region.iter().flat_map(|contour| edges(contour)).map(|Segment(from, to)| {
+        let side = (to - from).perp_dot(point - from);
+        i32::from(from.y <= point.y && to.y > point.y && side > 0.0)
+            - i32::from(from.y > point.y && to.y <= point.y && side < 0.0)
+    });
+    winding.sum::<i32>() != 0
+}
+
+/// The region that `contours` bound under the nonzero rule, free of crossings.
+pub fn nonzero(contours: &[Contour]) -> Vec<Contour> {
+    from_shapes(to_arrays(contours).simplify_shape_as::<i64>(FillRule::NonZero))
+}
+
+/// The region that `contours` bound under the even-odd rule, free of crossings.
+pub fn even_odd(contours: &[Contour]) -> Vec<Contour> {
+    from_shapes(to_arrays(contours).simplify_shape_as::<i64>(FillRule::EvenOdd))
+}
+
+pub fn difference(region: &[Contour], taken: &[Contour]) -> Vec<Contour> {
+    overlay(region, taken, OverlayRule::Difference)
+}
+
+pub fn intersection(region: &[Contour], other: &[Contour]) -> Vec<Contour> {
+    overlay(region, other, OverlayRule::Intersect)
+}
+
+/// The outline that a disc sweeps along `segment` while its radius goes from `radii[0]` to `radii[1]`,
+/// within a twentieth of a pixel.
+pub fn capsule(segment: Segment, radii: [f64; 2]) -> Contour {
+    let heading = (segment.1 - segment.0).try_normalize().unwrap_or(DVec2::X);
+    let steps = ((radii[0].max(radii[1]).sqrt() * 5.0).ceil() as u32).clamp(4, 256);
+    let cap = |center: DVec2, radius: f64, from: f64| {
+        (0..=steps).map(move |step| {
+            center + heading.rotate(turn(from + 180.0 * f64::from(step) / f64::from(steps))) * radius
+        })
+    };
+    cap(segment.0, radii[0], 90.0).chain(cap(segment.1, radii[1], -90.0)).collect()
+}
+
+fn overlay(region: &[Contour], other: &[Contour], rule: OverlayRule) -> Vec<Contour> {
+    from_shapes(to_arrays(region).overlay_as::<i64>(&to_arrays(other), rule, FillRule::NonZero))
+}
+
+fn to_arrays(contours: &[Contour]) -> Vec<Vec<[f64; 2]>> {
+    contours.iter().map(|contour| contour.iter().map(DVec2::to_array).collect()).collect()
+}
+
+fn from_shapes(shapes: Vec<Vec<Vec<[f64; 2]>>>) -> Vec<Contour> {
+    shapes.into_iter().flatten().map(|contour| contour.into_iter().map(DVec2::from_array).collect()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::geometry::Rect;
+
+    fn square(from: f64, to: f64) -> Contour {
+        Rect { min: DVec2::splat(from), max: DVec2::splat(to) }.corners().to_vec()
+    }
+
+    #[test]
+    fn outlines_have_positive_area_and_holes_negative() {
+        let ring = difference(&[square(0.0, 10.0)], &[square(4.0, 6.0)]);
+        assert_eq!(ring.iter().map(|contour| signed_area(contour)).collect::<Vec<_>>(), [100.0, -4.0]);
+        assert!(contains(&ring, DVec2::splat(1.0)));
+        assert!(!contains(&ring, DVec2::splat(5.0)));
+    }
+
+    #[test]
+    fn the_two_fill_rules_differ_on_nested_contours() {
+        let nested = [square(0.0, 10.0), square(4.0, 6.0)];
+        assert!(contains(&nonzero(&nested), DVec2::splat(5.0)));
+        assert!(!contains(&even_odd(&nested), DVec2::splat(5.0)));
+    }
+}

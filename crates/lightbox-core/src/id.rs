@@ -1,0 +1,57 @@
+//! The name by which edits refer to a layer, drawing, mark, bone or brush.
+
+use std::fmt;
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Any text but the empty one.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Id(Arc<str>);
+
+impl Id {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The first of `prefix` + `from`, `prefix` + `from + 1`, ... that is not `taken`.
+    pub fn fresh(prefix: &str, from: usize, taken: impl Fn(&Id) -> bool) -> Self {
+        let mut number = from;
+        loop {
+            let id = Self(format!("{prefix}{number}").into());
+            if !taken(&id) {
+                return id;
+            }
+            number += 1;
+        }
+    }
+}
+
+impl From<&'static str> for Id {
+    fn from(text: &'static str) -> Self {
+        Self(text.into())
+    }
+}
+
+impl TryFrom<String> for Id {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.is_empty() { Err("an id cannot be empty") } else { Ok(Self(text.into())) }
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+/// Quoted and escaped, as messages show it.
+impl fmt::Debug for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}

@@ -1,0 +1,5 @@
+//! Questions about a document that change nothing.
+
+mod inspect;
+
+pub use inspect::{Inspection, inspect};

@@ -1,0 +1,5 @@
+//! From a pose to where each bone lies.
+
+mod fk;
+
+pub use fk::{Motion, Skeleton};

@@ -1,0 +1,10 @@
+//! Ties marks to bones, and moves them with those bones.
+
+mod bind;
+mod lbs;
+mod pieces;
+mod refine;
+
+pub use bind::DistanceField;
+pub use lbs::{blended_transform, moved, posed};
+pub(crate) use pieces::{fill_piece, stroke_piece};

@@ -1,0 +1,172 @@
+//! A tile is 16 x 16 blocks, and a block is 4 x 4 pixels: one vector.
+
+use std::ops::{Index, IndexMut, Range};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, f32x16};
+use lightbox_core::geometry::Rect;
+
+/// Blocks along one side of a tile.
+pub(super) const SIDE: usize = 16;
+
+/// One number for each pixel of a block, in rows, or for each dab of a run.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Lanes(pub [f32; 16]);
+
+impl Lanes {
+    pub const ZERO: Self = Self([0.0; 16]);
+    pub const ONE: Self = Self([1.0; 16]);
+
+    #[inline(always)]
+    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
+        f32x16::load_array_ref(simd, &self.0)
+    }
+
+    #[inline(always)]
+    pub fn store<S: Simd>(&mut self, vector: f32x16<S>) {
+        vector.store_array(&mut self.0);
+    }
+}
+
+/// A block of a tile.
+#[derive(Clone, Copy)]
+pub(super) struct Block(u8);
+
+impl Block {
+    #[inline(always)]
+    pub fn new(column: usize, row: usize) -> Self {
+        Self((row * SIDE + column) as u8)
+    }
+
+    /// Its top left pixel within the tile.
+    #[inline(always)]
+    pub fn corner(self) -> (usize, usize) {
+        (usize::from(self.0) % SIDE * 4, usize::from(self.0) / SIDE * 4)
+    }
+
+    /// The x and y of its pixels' centres within the tile.
+    #[inline(always)]
+    pub fn centers<S: Simd>(self, simd: S) -> [f32x16<S>; 2] {
+        const DOWN: Lanes =
+            Lanes([0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5, 2.5, 2.5, 2.5, 2.5, 3.5, 3.5, 3.5, 3.5]);
+        let (x, y) = self.corner();
+        let across = f32x4::load_array(simd, [0.5, 1.5, 2.5, 3.5]) + x as i32 as f32;
+        [f32x16::block_splat(across), DOWN.load(simd) + y as i32 as f32]
+    }
+}
+
+/// One `T` for each block of a tile.
+pub(super) struct Plane<T>(Box<[T; SIDE * SIDE]>);
+
+impl<T: Copy> Plane<T> {
+    pub fn filled(value: T) -> Self {
+        Self(Box::new([value; SIDE * SIDE]))
+    }
+}
+
+impl<T> Index<Block> for Plane<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, block: Block) -> &T {
+        &self.0[usize::from(block.0)]
+    }
+}
+
+impl<T> IndexMut<Block> for Plane<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, block: Block) -> &mut T {
+        &mut self.0[usize::from(block.0)]
+    }
+}
+
+/// A set of the blocks of a tile, one bit each.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) struct Blocks([u64; 4]);
+
+impl Blocks {
+    pub const ALL: Self = Self([u64::MAX; 4]);
+
+    /// The blocks with a pixel centre inside `pixels`, which is relative to the tile.
+    #[inline(always)]
+    pub fn under(pixels: Rect) -> Self {
+        let span = |min: f64, max: f64| {
+            let block = |pixel: f64| (pixel * 0.25).clamp(0.0, SIDE as f64) as u32;
+            block(min + 0.5)..block(max + 3.5)
+        };
+        let below = |bit: u32| ((1u128 << bit.min(64)) - 1) as u64;
+        let bits = |range: Range<u32>| below(range.end) & !below(range.start);
+        let (columns, rows) = (bits(span(pixels.min.x, pixels.max.x)), span(pixels.min.y, pixels.max.y));
+        Self(std::array::from_fn(|word| {
+            let bit = |row: u32| (row * SIDE as u32).saturating_sub(word as u32 * 64);
+            (columns * 0x0001_0001_0001_0001) & bits(bit(rows.start)..bit(rows.end))
+        }))
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0[0] | self.0[1] | self.0[2] | self.0[3] == 0
+    }
+
+    #[inline(always)]
+    pub fn has(self, block: Block) -> bool {
+        self.0[usize::from(block.0 >> 6)] >> (block.0 & 63) & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn add_if(&mut self, block: Block, condition: bool) {
+        self.0[usize::from(block.0 >> 6)] |= u64::from(condition) << (block.0 & 63);
+    }
+
+    #[inline(always)]
+    pub fn and_not(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & !other.0[word]))
+    }
+
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl IntoIterator for Blocks {
+    type Item = Block;
+    type IntoIter = BlockIter;
+
+    #[inline(always)]
+    fn into_iter(self) -> BlockIter {
+        let [a, b, c, d] = self.0.map(u128::from);
+        let (upper, lower) = (a | b << 64, c | d << 64);
+        if upper == 0 {
+            BlockIter { bits: lower, rest: 0, base: 128 }
+        } else {
+            BlockIter { bits: upper, rest: lower, base: 0 }
+        }
+    }
+}
+
+pub(super) struct BlockIter {
+    bits: u128,
+    rest: u128,
+    base: u8,
+}
+
+impl Iterator for BlockIter {
+    type Item = Block;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Block> {
+        if self.bits == 0 {
+            *self = Self { bits: self.rest, rest: 0, base: 128 };
+        }
+        let bit = (self.bits != 0).then(|| self.bits.trailing_zeros())?;
+        self.bits &= self.bits - 1;
+        Some(Block(self.base + bit as u8))
+    }
+}
+
+#[inline(always)]
+pub(super) fn saturate<S: Simd>(value: f32x16<S>) -> f32x16<S> {
+    value.max(0.0).min(1.0)
+}

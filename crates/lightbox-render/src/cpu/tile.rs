@@ -1,0 +1,205 @@
+//! Draws one tile: each sheet front to back, then the sheets bottom to top.
+
+use fearless_simd::Simd;
+use glam::{DVec2, Vec4};
+use lightbox_core::Color;
+use lightbox_core::document::Paint;
+use lightbox_core::evaluate::{DisplayList, Figure, Stamps};
+use lightbox_core::geometry::Rect;
+
+use super::blend::Surface;
+use super::block::{Blocks, Lanes, Plane};
+use super::fill::Winding;
+use super::paint::Painter;
+use super::place::PlacedRun;
+use super::stamp::Coverage;
+use crate::View;
+use crate::binning::{Bins, Entry};
+use crate::look::{Capsule, Ink, Ramp, capsules, fringe};
+use crate::view::Lens;
+
+/// One thread's working memory. Drawing a tile leaves it as it was found.
+pub(super) struct Scratch {
+    run: PlacedRun,
+    coverage: Coverage,
+    winding: Winding,
+    painted: Plane<Lanes>,
+    capsules: Vec<Capsule>,
+    /// The sheet being painted, and its blocks that are opaque.
+    sheet: Surface,
+    hidden: Blocks,
+    /// The last unclipped sheet, which waits for those that are clipped to it.
+    base: Surface,
+    picture: Surface,
+}
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self {
+            run: PlacedRun::new(),
+            coverage: Coverage::new(),
+            winding: Winding::new(),
+            painted: Plane::filled(Lanes::ZERO),
+            capsules: Vec::new(),
+            sheet: Surface::new(),
+            hidden: Blocks::default(),
+            base: Surface::new(),
+            picture: Surface::new(),
+        }
+    }
+}
+
+pub(super) fn background_pixel(background: Color) -> [u8; 4] {
+    if background.0[3] == 0 { [0; 4] } else { background.0 }
+}
+
+pub(super) struct Tile<'a> {
+    pub list: &'a DisplayList,
+    pub bins: &'a Bins<'a>,
+    pub view: &'a View,
+    pub entries: &'a [Entry],
+    pub corner: DVec2,
+}
+
+impl Tile<'_> {
+    #[inline(always)]
+    pub fn draw<S: Simd>(&self, simd: S, scratch: &mut Scratch, rows: &mut [&mut [[u8; 4]]]) {
+        let (bins, sheets, background) = (self.bins, &self.list.sheets, self.list.background.to_unit());
+        let lens = Lens::new(self.view);
+        let mut base = None;
+        for entries in self.entries.chunk_by(|a, b| bins.item(a).sheet == bins.item(b).sheet) {
+            let index = bins.item(&entries[0]).sheet as usize;
+            if sheets[index].clip && base != Some(self.list.base_of(index)) {
+                continue;
+            }
+            scratch.hidden = Blocks::default();
+            for group in entries.chunk_by(|a, b| bins.item(a).group == bins.item(b).group) {
+                self.draw_group(simd, scratch, group, &lens);
+                if scratch.hidden == Blocks::ALL {
+                    break;
+                }
+            }
+            if sheets[index].clip {
+                scratch.base.clip_in(simd, &mut scratch.sheet, &sheets[index]);
+                continue;
+            }
+            if let Some(finished) = base.replace(index) {
+                scratch.picture.lay_over(simd, &mut scratch.base, &sheets[finished], background);
+            }
+            std::mem::swap(&mut scratch.base, &mut scratch.sheet);
+        }
+        if let Some(finished) = base {
+            scratch.picture.lay_over(simd, &mut scratch.base, &sheets[finished], background);
+        }
+        if scratch.picture.touched != Blocks::ALL {
+            rows.iter_mut().for_each(|row| row.fill(background_pixel(self.list.background)));
+        }
+        scratch.picture.finish(simd, rows);
+    }
+
+    #[inline(always)]
+    fn draw_group<S: Simd>(&self, simd: S, scratch: &mut Scratch, group: &[Entry], lens: &Lens) {
+        let (painted, own) = group.split_at(group.partition_point(|entry| self.bins.item(entry).painted));
+        let shows = |entry: &Entry| {
+            !self.open_blocks(self.bins.item(entry).shape.bounds, 2.0, scratch.hidden).is_empty()
+        };
+        let Some(first) = own.first().filter(|_| own.iter().any(shows)).map(|entry| self.bins.item(entry))
+        else {
+            return;
+        };
+        let (ink, color, ramp) = match &first.shape.figure {
+            Figure::Stamps(stamps) => {
+                let ink = Ink::new(stamps, self.view);
+                let color = ink.color;
+                (Some(ink), color, None)
+            }
+            Figure::Region(region) => match &region.paint {
+                Paint::Flat(color) => (None, color.to_unit(), None),
+                Paint::Gradient(gradient) => (None, Vec4::ZERO, Some(Ramp::new(gradient, self.view))),
+            },
+        };
+        let (grain, tinted) = ink.as_ref().map_or((None, false), |ink| (ink.grain.as_ref(), ink.tinted));
+        let painter = Painter { color, ramp, grain, tinted, masked: first.masked, corner: self.corner };
+        for (entries, is_painted) in [(painted, true), (own, false)] {
+            if entries.is_empty() {
+                continue;
+            }
+            for entry in entries {
+                let shape = self.bins.item(entry).shape;
+                match (&shape.figure, &ink) {
+                    (Figure::Stamps(stamps), Some(ink)) => {
+                        self.stamp(simd, scratch, entry, (stamps, ink), lens)
+                    }
+                    (Figure::Region(region), None) => {
+                        let under = self.open_blocks(shape.bounds, fringe(shape), Blocks::default());
+                        scratch.winding.add((shape, region), under, self.view, self.corner);
+                    }
+                    _ => unreachable!("the shapes of a group have the same paint"),
+                }
+            }
+            if ink.is_none() {
+                scratch.winding.resolve(&mut scratch.coverage, scratch.hidden);
+            }
+            if is_painted {
+                painter.note_painted(simd, &scratch.coverage, &mut scratch.painted);
+            }
+        }
+        if ink.is_none() {
+            scratch.winding.clear();
+        }
+        let Scratch { coverage, sheet, hidden, .. } = scratch;
+        if painted.is_empty() && painter.ramp.is_none() && grain.is_none() && !tinted && !first.masked {
+            painter.paint_plain(simd, coverage, sheet, hidden);
+        } else {
+            painter.paint(
+                simd,
+                coverage,
+                (!painted.is_empty()).then_some(&mut scratch.painted),
+                sheet,
+                hidden,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn stamp<S: Simd>(
+        &self,
+        simd: S,
+        scratch: &mut Scratch,
+        entry: &Entry,
+        (stamps, ink): (&Stamps, &Ink),
+        lens: &Lens,
+    ) {
+        let item = self.bins.item(entry);
+        let is_plain = !ink.shaped && !ink.tinted && ink.grain.is_none() && !item.masked;
+        if item.masked {
+            scratch.capsules.clear();
+            scratch.capsules.extend(capsules(stamps));
+        }
+        for run in entry.runs() {
+            let blocks = self.open_blocks(item.shape.runs[run], fringe(item.shape), scratch.hidden);
+            if blocks.is_empty() {
+                continue;
+            }
+            scratch.run.place(stamps, run, ink, (self.view, lens), self.corner);
+            if is_plain {
+                scratch.coverage.stamp_plain(simd, &scratch.run, blocks);
+            } else {
+                scratch.coverage.stamp_rich(
+                    simd,
+                    &scratch.run,
+                    blocks,
+                    ink,
+                    item.masked.then_some(&scratch.capsules),
+                );
+            }
+        }
+    }
+
+    /// The blocks outside `hidden` that what has `bounds` on the canvas may paint.
+    #[inline(always)]
+    fn open_blocks(&self, bounds: Rect, fringe: f64, hidden: Blocks) -> Blocks {
+        let Rect { min, max } = self.view.reach(bounds, fringe);
+        Blocks::under(Rect { min: min - self.corner, max: max - self.corner }).and_not(hidden)
+    }
+}

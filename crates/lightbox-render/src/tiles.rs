@@ -1,0 +1,71 @@
+use glam::{DVec2, UVec2};
+use lightbox_core::geometry::Rect;
+
+/// Pixels along one side of a tile: the unit of binning, of threading and of redrawing.
+pub const TILE: u32 = 64;
+
+/// A set of the tiles of one picture.
+#[derive(Clone, Debug)]
+pub struct Tiles {
+    size: UVec2,
+    grid: UVec2,
+    chosen: Vec<bool>,
+}
+
+impl Tiles {
+    /// Every tile of a picture of `size`, or none.
+    pub(crate) fn new(size: UVec2, all: bool) -> Self {
+        let grid = size.map(|side| side.div_ceil(TILE));
+        Self { size, grid, chosen: vec![all; (grid.x * grid.y) as usize] }
+    }
+
+    pub fn len(&self) -> usize {
+        self.indices().count()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.chosen.contains(&true)
+    }
+
+    /// The least and greatest corners, in pixels, of the box round the set.
+    pub fn extent(&self) -> Option<(UVec2, UVec2)> {
+        let corners = self.indices().map(|index| (self.corner(index), self.corner(index) + TILE));
+        corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).map(|(min, max)| (min, max.min(self.size)))
+    }
+
+    pub(crate) fn indices(&self) -> impl Iterator<Item = usize> {
+        (0..self.chosen.len()).filter(|&index| self.chosen[index])
+    }
+
+    pub(crate) fn has(&self, index: usize) -> bool {
+        self.chosen[index]
+    }
+
+    pub(crate) fn grid(&self) -> UVec2 {
+        self.grid
+    }
+
+    /// The top left pixel of a tile.
+    pub(crate) fn corner(&self, index: usize) -> UVec2 {
+        UVec2::new(index as u32 % self.grid.x, index as u32 / self.grid.x) * TILE
+    }
+
+    /// Calls `visit` with each tile of the picture, chosen or not, that `pixels` overlaps.
+    #[inline]
+    pub(crate) fn under(grid: UVec2, pixels: Rect, mut visit: impl FnMut(usize)) {
+        if !pixels.overlaps(Rect { min: DVec2::ZERO, max: (grid * TILE).as_dvec2() }) {
+            return;
+        }
+        // The casts send what lies left of or above the picture to 0.
+        let (first, last) = (pixels.min.as_uvec2() / TILE, pixels.max.as_uvec2() / TILE);
+        for row in first.y..grid.y.min(last.y + 1) {
+            for column in first.x..grid.x.min(last.x + 1) {
+                visit((row * grid.x + column) as usize);
+            }
+        }
+    }
+
+    pub(crate) fn add(&mut self, pixels: Rect) {
+        Self::under(self.grid, pixels, |index| self.chosen[index] = true);
+    }
+}
