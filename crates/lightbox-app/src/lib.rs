@@ -1,1 +1,3 @@
+//! The `lightbox` program: its command line, its editor and its window.
 
+pub mod cli;

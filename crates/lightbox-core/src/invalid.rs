@@ -58,7 +58,7 @@ impl Invalid {
     }
 
     /// Runs `check` on each item, naming the first that fails as `field[index]`.
-    pub(crate) fn in_each<T>(
+    pub fn in_each<T>(
         field: &str,
         items: impl IntoIterator<Item = T>,
         mut check: impl FnMut(T) -> Result<(), Self>,

@@ -67,6 +67,10 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    pub fn size(&self) -> glam::UVec2 {
+        glam::UVec2::new(self.width, self.height)
+    }
+
     pub fn check(&self) -> Result<(), Invalid> {
         Invalid::outside(1..=limits::CANVAS_SIDE, "width", self.width)?;
         Invalid::outside(1..=limits::CANVAS_SIDE, "height", self.height)

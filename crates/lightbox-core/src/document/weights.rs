@@ -90,11 +90,6 @@ impl Weights {
         Self::normalized(columns).ok()
     }
 
-    /// Makes the bone names share their text with the armature's.
-    pub fn share_names(&mut self, name_of: impl Fn(&Id) -> Option<Id>) {
-        self.bones = self.bones.iter().map(|bone| name_of(bone).unwrap_or_else(|| bone.clone())).collect();
-    }
-
     pub(super) fn check(&self, points: usize, armature: &Armature) -> Result<(), Invalid> {
         self.bones.iter().try_for_each(|bone| armature.require(bone, bone).map(drop))?;
         let rows = self.rows.len() / self.bones.len();

@@ -1,0 +1,117 @@
+//! The commands. Results go to standard output, and messages and progress to standard error.
+
+mod args;
+mod bench;
+
+use std::error::Error;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use args::{Args, Backend, Command, Format};
+use clap::Parser;
+use indicatif::ProgressBar;
+use lightbox_core::evaluate::Evaluator;
+use lightbox_core::{Document, edit, query};
+use lightbox_io::{FileError, Problem, export, import, load, save};
+use lightbox_render::{View, cpu, gpu};
+use serde::Serialize;
+
+type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+/// Exits 0 on success, 1 on failure and 2 on wrong usage.
+pub fn run() -> ExitCode {
+    let Args { file, command } = Args::parse();
+    let outcome = match command {
+        Some(command) => execute(command),
+        None => Ok(drop(file)),
+    };
+    outcome.map_or_else(
+        |error| {
+            eprintln!("lightbox: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn execute(command: Command) -> Outcome {
+    match command {
+        Command::Edit { file, script, out } => edit(&file, &script, out.as_deref().unwrap_or(&file)),
+        Command::Import { art, out, height } => {
+            protect(&art, &out)?;
+            let imported = import::svg(&art, height)?;
+            save(&imported.document, &out)?;
+            imported
+                .losses
+                .iter()
+                .for_each(|(loss, count)| eprintln!("{}: {loss} ({count}x)", art.display()));
+            Ok(())
+        }
+        Command::Inspect { file, frame, points } => {
+            print(&query::inspect(&load(&file)?, frame.frame, points))
+        }
+        Command::Render { file, out, frame, scale, backend } => {
+            protect(&file, &out)?;
+            let document = load(&file)?;
+            let view = View::whole(document.canvas.size(), scale.scale)
+                .map_err(|error| FileError::new(&file, error))?;
+            let list = Evaluator::default().evaluate(&document, frame.frame);
+            let image = match backend {
+                Backend::Cpu => cpu::render(list, view),
+                Backend::Gpu => gpu::render(&gpu::Gpu::headless()?, &list, view)?,
+            };
+            Ok(export::png(&image, &out)?)
+        }
+        Command::Export { file, format: Format::Png, out, scale } => {
+            let document = load(&file)?;
+            let bar = ProgressBar::new(document.frame_count().into());
+            let written =
+                export::png_frames(&document, &out, scale.scale, |done| bar.set_position(done.into()));
+            bar.finish_and_clear();
+            eprintln!("{}: wrote frames 0 to {}", out.display(), written? - 1);
+            Ok(())
+        }
+        Command::Bench { file, backend } => print(&bench::run(&load(&file)?, backend)?),
+        Command::Schema => print(&edit::script_schema()),
+    }
+}
+
+fn edit(file: &Path, script: &Path, out: &Path) -> Outcome {
+    protect(script, out)?;
+    let exists = file.try_exists().map_err(|error| FileError::new(file, Problem::Read(error)))?;
+    let document = if exists { load(file)? } else { Document::default() };
+    let (name, text) = if script == "-" {
+        let name = Path::new("standard input");
+        (name, io::read_to_string(io::stdin()).map_err(|error| FileError::new(name, Problem::Read(error)))?)
+    } else {
+        (script, lightbox_io::read_text(script)?)
+    };
+    let edited = lightbox_io::read_script(&text, script.parent().unwrap_or(Path::new("")))
+        .and_then(|edits| Ok(document.edited(&edits)?))
+        .map_err(|problem| format!("{}\n{} was not changed", FileError::new(name, problem), out.display()))?;
+    Ok(save(&edited, out)?)
+}
+
+/// Refuses to write one kind of file over the input that it is made from.
+fn protect(input: &Path, output: &Path) -> Outcome {
+    if input.canonicalize().is_ok_and(|input| output.canonicalize().is_ok_and(|output| output == input)) {
+        return Err(format!(
+            "{}: this is an input, and would be overwritten; name another output",
+            output.display()
+        )
+        .into());
+    }
+    Ok(())
+}
+
+fn print(value: &impl Serialize) -> Outcome {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written =
+        serde_json::to_writer(&mut out, value).map_err(io::Error::from).and_then(|()| writeln!(out));
+    match written.and_then(|()| out.flush()) {
+        // A reader such as `head` has all that it wants.
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => Ok(other?),
+    }
+}

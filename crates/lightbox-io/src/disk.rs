@@ -1,0 +1,42 @@
+//! Reading and writing whole files.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+
+use crate::{FileError, Problem};
+
+/// The text of a UTF-8 file.
+pub fn read_text(path: &Path) -> Result<String, FileError> {
+    std::fs::read_to_string(path).map_err(|error| FileError::new(path, Problem::Read(error)))
+}
+
+/// Windows editors start a UTF-8 file with this mark, which JSON parsers refuse.
+pub(crate) fn without_byte_order_mark(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// Writes a new file beside `path`, and puts it in the old one's place only once it is whole and on disk.
+/// A link is followed, not replaced.
+pub fn write_atomically(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), FileError> {
+    let attempt = || {
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Ok(old) = target.metadata() {
+            // Renaming would succeed over both of these.
+            if !old.is_file() {
+                return Err(io::Error::other("it is not an ordinary file"));
+            }
+            if old.permissions().readonly() {
+                return Err(io::Error::other("it is read-only"));
+            }
+        }
+        let mut file = BufWriter::with_capacity(1 << 18, AtomicWriteFile::open(target)?);
+        write(&mut file)?;
+        file.into_inner()?.commit()
+    };
+    attempt().map_err(|error| FileError::new(path, Problem::Write(error)))
+}
