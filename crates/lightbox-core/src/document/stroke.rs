@@ -1,4 +1,3 @@
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{DMat2, DVec2, Vec2};
@@ -59,12 +58,13 @@ impl Stroke {
     }
 
     /// The control points as they lie now.
-    pub fn points(&self) -> Cow<'_, [Placed]> {
-        match &self.placed {
-            Some(placed) => Cow::Borrowed(placed),
-            None => {
-                (0..self.len()).map(|point| Placed::at(self.seed.at(self.knot(point)).position)).collect()
+    pub fn points(&self) -> Arc<[Placed]> {
+        match (&self.placed, &self.knots) {
+            (Some(placed), _) => placed.clone(),
+            (None, Some(knots)) => {
+                knots.iter().map(|&knot| Placed::at(self.seed.at(knot).position)).collect()
             }
+            (None, None) => self.seed.points.iter().map(|&[x, y, _]| Placed::at(DVec2::new(x, y))).collect(),
         }
     }
 

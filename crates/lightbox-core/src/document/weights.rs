@@ -54,6 +54,11 @@ impl Weights {
         self.rows.len() == self.bones.len()
     }
 
+    /// The row of every point, one after another, or the one row that they share.
+    pub(crate) fn rows(&self) -> &[f64] {
+        &self.rows
+    }
+
     /// The weights of one point, in the order of `bones`.
     #[inline]
     pub fn row(&self, point: usize) -> &[f64] {

@@ -14,7 +14,7 @@ impl Shape {
         let (runs, figure): (Vec<Rect>, _) = match form {
             Form::Stroke(stroke) => {
                 let walk = walk(&stroke);
-                let points = stroke.placed.clone().unwrap_or_else(|| stroke.points().into());
+                let points = stroke.points();
                 let (density, infill) = make_up_for_stretch(&walk, &points);
                 let spans = walk.spans.iter().copied().chain(Span::of_runs(&infill.dabs, &walk.brush));
                 let runs = spans.map(|span| span.bounds(&points)).collect();

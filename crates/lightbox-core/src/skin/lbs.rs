@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use glam::{DAffine2, DMat2, DVec2, Vec2};
+use glam::{DAffine2, DMat2, DVec2, Vec2, Vec4};
+use smallvec::SmallVec;
 
 use crate::document::{Fill, Form, Mark, Placed, Stroke, Weights};
 use crate::rig::{Motion, Skeleton};
@@ -11,18 +12,14 @@ use crate::rig::{Motion, Skeleton};
 /// With no skeleton, as in a frozen drawing, the mark stays as it is.
 pub fn posed(mark: &Mark, skeleton: Option<&Skeleton>) -> Form {
     let (Some(weights), Some(skeleton)) = (&mark.weights, skeleton) else { return mark.form.clone() };
-    let pulls: Vec<Pull> = weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-    deform(
-        &mark.form,
-        &pulls,
-        |point| weights.row(point),
-        || blended_transform(weights, &weights.means(), skeleton),
-    )
+    let pulls: SmallVec<[Pull; 4]> =
+        weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
+    deform(&mark.form, &pulls, weights.rows(), || blended_transform(weights, &weights.means(), skeleton))
 }
 
 /// The form after a move, turn or scale of the whole of it.
 pub fn moved(form: &Form, motion: &Motion) -> Form {
-    deform(form, &[Pull::new(motion)], |_| &[1.0], || motion.transform)
+    deform(form, &[Pull::new(motion)], &[1.0], || motion.transform)
 }
 
 /// The transform of a point that has the weights `row` on the bones of `weights`.
@@ -36,37 +33,28 @@ pub fn blended_transform(weights: &Weights, row: &[f64], skeleton: &Skeleton) ->
     })
 }
 
-fn deform<'a>(
-    form: &Form,
-    pulls: &[Pull],
-    row: impl Fn(usize) -> &'a [f64],
-    mean: impl FnOnce() -> DAffine2,
-) -> Form {
+/// `rows` has a weight for each pull, for each point or for all. `mean` is what a gradient rides.
+fn deform(form: &Form, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DAffine2) -> Form {
     match form {
         Form::Stroke(stroke) => {
-            let skin = |(index, point): (usize, Placed)| blend(pulls, row(index), point);
-            let placed: Arc<[Placed]> = if stroke.placed.is_none() && stroke.knots.is_none() {
-                let seeds = stroke.seed.points.iter().map(|&[x, y, _]| Placed::at(DVec2::new(x, y)));
-                seeds.enumerate().map(skin).collect()
-            } else {
-                stroke.points().iter().copied().enumerate().map(skin).collect()
-            };
+            let mut placed = stroke.points();
+            let points = Arc::make_mut(&mut placed);
+            // Most strokes have few bones, and a known count unrolls the blend.
+            match pulls.len() {
+                1 => blend_all(&pulls[..1], rows, points),
+                2 => blend_all(&pulls[..2], rows, points),
+                3 => blend_all(&pulls[..3], rows, points),
+                _ => blend_all(pulls, rows, points),
+            }
             Form::Stroke(Stroke { placed: Some(placed), ..stroke.clone() })
         }
         Form::Fill(fill) => {
-            let mut indices = 0..;
-            let mut skin = |point: DVec2| {
-                let weights = row(indices.next().unwrap_or_default());
-                point
-                    + pulls
-                        .iter()
-                        .zip(weights)
-                        .map(|(pull, &w)| pull.shift.transform_point2(point) * w)
-                        .sum::<DVec2>()
-            };
-            let contours =
-                fill.contours.iter().map(|contour| contour.iter().copied().map(&mut skin).collect());
-            Form::Fill(Fill { contours: contours.collect(), paint: fill.paint.transformed(mean) })
+            let mut contours = fill.contours.to_vec();
+            for (point, weights) in contours.iter_mut().flatten().zip(rows.chunks_exact(pulls.len()).cycle())
+            {
+                *point += shift(pulls, weights, *point);
+            }
+            Form::Fill(Fill { contours: contours.into(), paint: fill.paint.transformed(mean) })
         }
     }
 }
@@ -76,38 +64,62 @@ struct Pull {
     /// Gives how far a point moves. Blending these, and not positions, keeps a point exactly still when its
     /// bones are.
     shift: DAffine2,
-    turn: DVec2,
-    /// The width, and 1 or -1 for whether the bone is mirrored.
-    width_and_side: DVec2,
+    /// The turn as a unit vector, the width, and 1 or -1 for whether the bone is mirrored.
+    frame: [f32; 4],
 }
 
 impl Pull {
+    #[inline]
     fn new(motion: &Motion) -> Self {
-        let DAffine2 { matrix2, translation } = motion.transform;
+        let (DAffine2 { matrix2, translation }, turn) = (motion.transform, motion.turn);
         Self {
             shift: DAffine2::from_mat2_translation(matrix2 - DMat2::IDENTITY, translation),
-            turn: motion.turn.x_axis,
-            width_and_side: DVec2::new(motion.width, motion.turn.determinant().signum()),
+            frame: [turn.x_axis.x, turn.x_axis.y, motion.width, 1f64.copysign(turn.determinant())]
+                .map(|part| part as f32),
         }
     }
 }
 
-/// The width blends the bones' own scales: the blended matrix would thin the mark at every bent joint.
 #[inline(always)]
-fn blend(pulls: &[Pull], weights: &[f64], point: Placed) -> Placed {
-    let (mut shift, mut turn, mut width_and_side) = (DVec2::ZERO, DVec2::ZERO, DVec2::ZERO);
-    for (pull, &weight) in pulls.iter().zip(weights) {
-        shift += pull.shift.transform_point2(point.position) * weight;
-        turn += pull.turn * weight;
-        width_and_side += pull.width_and_side * weight;
-    }
-    let side = 1f64.copysign(width_and_side.y);
-    let turn = turn.rotate(point.turn.as_dvec2() * DVec2::new(1.0, side));
-    // Bones that point opposite ways cancel, and leave the point its own turn.
-    let length = turn.length();
-    Placed {
-        position: point.position + shift,
-        turn: if length > 1e-9 { (turn / length).as_vec2() + Vec2::ZERO } else { point.turn },
-        width: (width_and_side.x * side * f64::from(point.width)) as f32,
+fn shift(pulls: &[Pull], weights: &[f64], point: DVec2) -> DVec2 {
+    (pulls.iter().zip(weights))
+        .fold(DVec2::ZERO, |sum, (pull, &weight)| sum + pull.shift.transform_point2(point) * weight)
+}
+
+/// Turns and widths are blended four points at a time. The width blends the bones' own scales: the blended
+/// matrix would thin the mark at every bent joint.
+#[inline(always)]
+fn blend_all(pulls: &[Pull], rows: &[f64], points: &mut [Placed]) {
+    let stride = if rows.len() == pulls.len() { 0 } else { pulls.len() };
+    for (chunk, points) in points.chunks_mut(4).enumerate() {
+        let lanes = [0, 1, 2, 3].map(|lane| lane.min(points.len() - 1));
+        let weights = lanes.map(|lane| &rows[(chunk * 4 + lane) * stride..][..pulls.len()]);
+        // Blending differences from the first bone is exact when all agree.
+        let mut frame = pulls[0].frame.map(Vec4::splat);
+        for (bone, pull) in pulls.iter().enumerate().skip(1) {
+            let weight = Vec4::from_array(weights.map(|row| row[bone] as f32));
+            for (part, sum) in frame.iter_mut().enumerate() {
+                *sum += weight * (pull.frame[part] - pulls[0].frame[part]);
+            }
+        }
+        let [cos, sin, width, side] = frame;
+        let side = Vec4::ONE.copysign(side);
+        let own_x = Vec4::from_array(lanes.map(|lane| points[lane].turn.x));
+        let own_y = Vec4::from_array(lanes.map(|lane| points[lane].turn.y));
+        let (x, y) = (cos * own_x - sin * own_y * side, sin * own_x + cos * own_y * side);
+        let squared = x * x + y * y;
+        let length =
+            Vec4::select((squared - 1.0).abs().cmplt(Vec4::splat(1e-6)), Vec4::ONE, squared.map(f32::sqrt));
+        // Bones that point opposite ways cancel, and leave the point its own turn.
+        let turns = squared.cmpgt(Vec4::splat(1e-10));
+        let (x, y) = (
+            Vec4::select(turns, x / length, own_x).to_array(),
+            Vec4::select(turns, y / length, own_y).to_array(),
+        );
+        for (lane, (point, width)) in points.iter_mut().zip((width * side).to_array()).enumerate() {
+            point.position += shift(pulls, weights[lane], point.position);
+            point.turn = Vec2::new(x[lane], y[lane]);
+            point.width *= width;
+        }
     }
 }
