@@ -24,7 +24,7 @@ pub fn run() -> ExitCode {
     let Args { file, command } = Args::parse();
     let outcome = match command {
         Some(command) => execute(command),
-        None => Ok(drop(file)),
+        None => crate::gui::run(file.as_deref()),
     };
     outcome.map_or_else(
         |error| {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -79,6 +80,8 @@ pub struct AutoBind {
     pub layer: Id,
     /// Every bone when left out.
     pub bones: Option<Vec<Id>>,
+    /// Only the marks with these ids, in whichever drawings have them. Every mark when left out.
+    pub marks: Option<Vec<Id>>,
 }
 
 impl Op for AutoBind {
@@ -90,12 +93,20 @@ impl Op for AutoBind {
             None => armature.bones.iter().collect(),
         };
         Invalid::unless(!bones.is_empty(), "bones", "there is no bone to bind to")?;
-        for drawing in layer.drawings.values_mut().map(Arc::make_mut) {
+        let named: Option<FxHashSet<&Id>> = self.marks.as_ref().map(|ids| ids.iter().collect());
+        let is_named = |mark: &Mark| named.as_ref().is_none_or(|ids| ids.contains(&mark.id));
+        let marks = layer.drawings.values().flat_map(|drawing| &drawing.marks);
+        let found: FxHashSet<&Id> = marks.filter(|mark| named.is_some() && is_named(mark)).map(|mark| &mark.id).collect();
+        Invalid::in_each("marks", self.marks.iter().flatten(), |id| {
+            Invalid::unless(found.contains(id), "", format_args!("the layer has no mark {id:?}"))
+        })?;
+        let drawings = layer.drawings.values_mut().filter(|drawing| drawing.marks.iter().any(|mark| is_named(mark)));
+        for drawing in drawings.map(Arc::make_mut) {
             let skeleton = Skeleton::solve(&armature, &drawing.bind_pose);
             let field = DistanceField::new(
                 bones.iter().map(|bone| (bone.id.clone(), skeleton.segment(bone))).collect(),
             );
-            drawing.marks.par_iter_mut().for_each(|mark| *mark = Arc::new(field.bind(mark)));
+            drawing.marks.par_iter_mut().filter(|mark| is_named(mark)).for_each(|mark| *mark = Arc::new(field.bind(mark)));
             drawing.frozen = false;
         }
         Ok(())

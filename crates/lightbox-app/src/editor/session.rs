@@ -1,0 +1,109 @@
+//! One document: its file, its history and the change in progress.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lightbox_core::document::{Canvas, Layer, Timing};
+use lightbox_core::edit::{Edit, EditError};
+use lightbox_core::{Color, Document, History};
+use lightbox_io::FileError;
+use lightbox_io::import::Loss;
+
+/// An SVG has no true size, so a small one opens enlarged to this height.
+const LEAST_SVG_HEIGHT: u32 = 1080;
+
+pub struct Session {
+    pub history: History,
+    /// Where Save writes.
+    pub path: Option<PathBuf>,
+    name: String,
+    /// The document that needs no saving, if there is one.
+    saved: Option<Arc<Document>>,
+    preview: Option<Arc<Document>>,
+}
+
+impl Session {
+    pub fn untitled(document: Document) -> Self {
+        let document = Arc::new(document);
+        Self {
+            history: History::new(document.clone()),
+            path: None,
+            name: "Untitled".to_owned(),
+            saved: Some(document),
+            preview: None,
+        }
+    }
+
+    /// A white sheet with one layer.
+    pub fn blank() -> Self {
+        Self::untitled(Document {
+            canvas: Canvas { background: Some(Color::WHITE), ..Canvas::default() },
+            timing: Timing { frames: Some(24), ..Timing::default() },
+            layers: vec![Arc::new(Layer::new("Layer 1".into()))],
+            ..Document::default()
+        })
+    }
+
+    /// Opens a document, or imports an SVG as a new one and gives what that lost.
+    pub fn open(path: &Path) -> Result<(Self, BTreeMap<Loss, usize>), FileError> {
+        let is_svg = path
+            .extension()
+            .is_some_and(|ending| ["svg", "svgz"].iter().any(|svg| ending.eq_ignore_ascii_case(svg)));
+        if !is_svg {
+            return Ok((Self::untitled(lightbox_io::load(path)?).at(path), BTreeMap::new()));
+        }
+        let mut imported = lightbox_io::import::svg(path, None)?;
+        if imported.document.canvas.size().max_element() < LEAST_SVG_HEIGHT {
+            imported = lightbox_io::import::svg(path, Some(LEAST_SVG_HEIGHT)).unwrap_or(imported);
+        }
+        Ok((Self { path: None, ..Self::untitled(imported.document).at(path) }, imported.losses))
+    }
+
+    /// The same session, which Save will write to `path`.
+    pub fn at(self, path: &Path) -> Self {
+        Self { path: Some(path.to_owned()), name: stem(path), ..self }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn shown(&self) -> &Arc<Document> {
+        self.preview.as_ref().unwrap_or(self.history.document())
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.saved.as_ref().is_none_or(|saved| !Arc::ptr_eq(saved, self.history.document()))
+    }
+
+    /// Writes the committed document. If that fails, the work still counts as unsaved.
+    pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
+        lightbox_io::save(self.history.document(), path)?;
+        self.saved = Some(self.history.document().clone());
+        (self.path, self.name) = (Some(path.to_owned()), stem(path));
+        Ok(())
+    }
+
+    /// Shows `edits` applied to the committed document. If they fail, the last preview stays.
+    pub fn preview(&mut self, edits: &[Edit]) -> Result<(), EditError> {
+        self.preview =
+            if edits.is_empty() { None } else { Some(Arc::new(self.history.document().edited(edits)?)) };
+        Ok(())
+    }
+
+    /// Makes the preview one step of undo, unless it changes nothing.
+    pub fn commit(&mut self, label: &str) {
+        if let Some(document) = self.preview.take().filter(|preview| preview != self.history.document()) {
+            self.history.commit(label, document);
+        }
+    }
+
+    pub fn discard_preview(&mut self) {
+        self.preview = None;
+    }
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -1,0 +1,172 @@
+//! The canvas area: takes the pointer, and shows the picture with what is drawn over it.
+
+mod bones;
+mod picture;
+
+use egui::{CursorIcon, Painter, Pos2, Rect, Sense, Stroke};
+use glam::{DAffine2, DVec2, UVec2};
+use picture::Picture;
+
+use super::theme;
+use crate::editor::tools::{Gesture, Steer, Tool};
+use crate::editor::{Editor, Notice};
+use crate::pen::{Event, Phase};
+
+/// Scrolling this many points doubles the zoom.
+const SCROLL_PER_DOUBLING: f32 = 160.0;
+
+pub(super) struct Canvas {
+    picture: Picture,
+    /// Where the area lay in the last pass, which is what the user was pointing at.
+    area: Rect,
+    /// Whether a menu was open then. The press that closes it must not draw.
+    had_popup: bool,
+}
+
+/// Paints over the art, from canvas coordinates.
+struct Overlay {
+    painter: Painter,
+    /// From the canvas to the window's points.
+    to_points: DAffine2,
+}
+
+impl Overlay {
+    fn at(&self, canvas: DVec2) -> Pos2 {
+        self.to_points.transform_point2(canvas).as_vec2().to_array().into()
+    }
+
+    fn length(&self, canvas: f64) -> f32 {
+        (self.to_points.matrix2.x_axis.length() * canvas) as f32
+    }
+}
+
+impl Canvas {
+    pub fn new(render_state: Option<&eframe::egui_wgpu::RenderState>) -> Self {
+        Self { picture: Picture::new(render_state), area: Rect::NOTHING, had_popup: false }
+    }
+
+    /// Passes events on to the editor. A press counts only if it lands on the canvas and that is `open`.
+    pub fn take_pointer(&self, context: &egui::Context, editor: &mut Editor, events: Vec<Event>, open: bool) {
+        let scale = context.pixels_per_point();
+        let corner = DVec2::new(self.area.min.x.into(), self.area.min.y.into()) * f64::from(scale);
+        let is_ours = |event: &Event| {
+            let place = Pos2::from(event.sample.position.as_vec2().to_array()) / scale;
+            let is_bare = context.layer_id_at(place).is_none_or(|layer| {
+                layer.order == egui::Order::Background || layer.order == egui::Order::Tooltip
+            });
+            !matches!(event.phase, Phase::Down(_))
+                || open && !self.had_popup && self.area.contains(place) && is_bare
+        };
+        editor.pointer(events.into_iter().filter(is_ours).map(|mut event| {
+            event.sample.position -= corner;
+            event
+        }));
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, editor: &mut Editor) {
+        let scale = ui.pixels_per_point();
+        // On whole pixels, the picture is shown without resampling.
+        let room = ui.available_rect_before_wrap() * scale;
+        let pixels = Rect::from_min_max(
+            room.min.round(),
+            room.max.round().max(room.min.round() + egui::Vec2::splat(1.0)),
+        );
+        (self.area, self.had_popup) = (pixels / scale, ui.ctx().any_popup_open());
+        let response = ui.allocate_rect(self.area, Sense::CLICK | Sense::DRAG);
+        let corner = DVec2::new(pixels.min.x.into(), pixels.min.y.into());
+
+        editor.viewport.pixels_per_point = scale.into();
+        if let Some(place) = response.hover_pos().filter(|_| editor.gesture().is_none()) {
+            let factor = ui.input(|input| {
+                (input.smooth_scroll_delta.y / SCROLL_PER_DOUBLING).exp2() * input.zoom_delta()
+            });
+            if factor != 1.0 {
+                editor.viewport.zoom_about(
+                    DVec2::new(place.x.into(), place.y.into()) * f64::from(scale) - corner,
+                    factor.into(),
+                );
+            }
+        }
+        let canvas = editor.document().canvas.size();
+        editor.viewport.lay_out(UVec2::new(pixels.width() as u32, pixels.height() as u32), canvas);
+
+        let (texture, failure) =
+            self.picture.update(ui.ctx(), editor.document(), editor.frame(), editor.viewport.view());
+        if let Some(error) = failure {
+            editor.notice = Some(Notice::Problem(format!("The canvas is now drawn on the CPU: {error}")));
+        }
+        let to_points = DAffine2::from_scale(DVec2::splat(f64::from(scale).recip()))
+            * DAffine2::from_translation(corner)
+            * editor.viewport.to_screen();
+        let overlay = Overlay { painter: ui.painter_at(self.area), to_points };
+        overlay.painter.image(
+            texture,
+            self.area,
+            Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
+            egui::Color32::WHITE,
+        );
+        paint_desk(
+            &overlay,
+            canvas.as_dvec2(),
+            editor.viewport.canvas_length(f64::from(self.area.size().length())),
+        );
+
+        let pointer = editor
+            .hover()
+            .filter(|_| response.hovered() || editor.gesture().is_some())
+            .map(|sample| sample.position);
+        if editor.tool == Tool::Pose {
+            bones::paint(&overlay, editor, pointer);
+        }
+        if let Some(pointer) = pointer {
+            ui.ctx().set_cursor_icon(paint_cursor(&overlay, editor, pointer));
+        }
+    }
+}
+
+/// Dims all that lies outside the canvas. `reach` is the size of the area on the canvas.
+fn paint_desk(overlay: &Overlay, canvas: DVec2, reach: f64) {
+    let middle = overlay.painter.clip_rect().center();
+    let middle = overlay.to_points.inverse().transform_point2(DVec2::new(middle.x.into(), middle.y.into()));
+    let seen = lightbox_core::geometry::Rect::around([middle]).grown(reach);
+    let page = lightbox_core::geometry::Rect {
+        min: DVec2::ZERO.clamp(seen.min, seen.max),
+        max: canvas.clamp(seen.min, seen.max),
+    };
+    let mut mesh = egui::Mesh::default();
+    for corner in seen.corners().into_iter().chain(page.corners()) {
+        mesh.colored_vertex(overlay.at(corner), theme::VEIL);
+    }
+    for (side, next) in (0..4).map(|side| (side, (side + 1) % 4)) {
+        mesh.add_triangle(side, next, side + 4);
+        mesh.add_triangle(next, next + 4, side + 4);
+    }
+    overlay.painter.add(mesh);
+    overlay.painter.add(egui::Shape::closed_line(
+        page.corners().map(|corner| overlay.at(corner)).to_vec(),
+        Stroke::new(1.0, theme::LINE),
+    ));
+}
+
+fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -> CursorIcon {
+    let steer = match editor.gesture() {
+        Some(Gesture::Steer(steering)) => Some(steering.steer),
+        Some(_) => None,
+        None => editor.steer(),
+    };
+    match (steer, editor.tool) {
+        (Some(Steer::Pan), _) | (None, Tool::Hand) => CursorIcon::Grab,
+        (Some(Steer::Zoom), _) => CursorIcon::ZoomIn,
+        (Some(Steer::Turn), _) => CursorIcon::Alias,
+        (None, Tool::Pose) => CursorIcon::Default,
+        (None, Tool::Brush) => {
+            let (center, radius) = (
+                overlay.at(editor.viewport.to_canvas(pointer)),
+                overlay.length(editor.brush.settings.size / 2.0),
+            );
+            overlay.painter.circle_stroke(center, radius.max(1.5), Stroke::new(1.0, theme::OVER_ART_EDGE));
+            overlay.painter.circle_stroke(center, radius.max(1.5) + 1.0, Stroke::new(1.0, theme::OVER_ART));
+            if radius < 3.0 { CursorIcon::Crosshair } else { CursorIcon::None }
+        }
+    }
+}

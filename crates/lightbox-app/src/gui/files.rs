@@ -1,0 +1,220 @@
+//! New, open, save, export and quit, as steps that wait for the user without ever dropping unsaved work.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::thread::JoinHandle;
+
+use lightbox_io::import::Loss;
+use lightbox_io::{EXTENSION, FileError, export};
+
+use super::dialogs::{Answer, PathPrompt, Want, dialog};
+use crate::editor::{Editor, Notice, Request, Session};
+
+#[derive(Default)]
+pub(super) struct Files {
+    step: Option<Step>,
+    /// What to do once the present document is saved or given up.
+    then: Option<Leave>,
+    closing: bool,
+}
+
+/// A way to leave the present document.
+enum Leave {
+    New,
+    Open(PathBuf),
+    Quit,
+}
+
+enum Step {
+    AskToSave,
+    AskPath(Want, PathPrompt),
+    AskToReplace(PathBuf),
+    Export { done: Arc<AtomicU32>, folder: PathBuf, job: JoinHandle<Result<u32, FileError>> },
+    Tell { title: &'static str, text: String },
+}
+
+impl Files {
+    pub fn is_busy(&self) -> bool {
+        self.step.is_some()
+    }
+
+    pub fn may_close(&self) -> bool {
+        self.closing
+    }
+
+    /// Lists what an import could not carry.
+    pub fn report(&mut self, losses: &BTreeMap<Loss, usize>) {
+        let lines: Vec<String> = losses.iter().map(|(loss, count)| format!("•  {loss} ({count}×)")).collect();
+        if !lines.is_empty() {
+            self.step = Some(Step::Tell { title: "Imported, with some changes", text: lines.join("\n") });
+        }
+    }
+
+    pub fn request(&mut self, request: Request, context: &egui::Context, editor: &mut Editor) {
+        if matches!(self.step, Some(Step::Export { .. })) {
+            return;
+        }
+        let session = &editor.session;
+        let here = session
+            .path
+            .as_deref()
+            .and_then(|path| std::path::absolute(path).ok()?.parent().map(Path::to_owned));
+        let folder = here.or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+        let mut ask = |title, want, name: String| {
+            self.step = Some(Step::AskPath(want, PathPrompt::new(context, title, want, folder.join(name))));
+        };
+        match (request, session.path.clone()) {
+            (Request::Open, _) => ask("Open", Want::FileToOpen, String::new()),
+            (Request::ExportFrames, _) => {
+                ask("Export PNG Frames", Want::Folder, format!("{} frames", session.name()))
+            }
+            (Request::Save, Some(path)) => self.save(&path, context, editor),
+            (Request::Save | Request::SaveAs, _) => {
+                ask("Save As", Want::FileToSave, format!("{}.{EXTENSION}", session.name()))
+            }
+            (Request::New, _) => self.leave(Leave::New, context, editor),
+            (Request::Quit, _) => self.leave(Leave::Quit, context, editor),
+        }
+    }
+
+    pub fn show(&mut self, context: &egui::Context, editor: &mut Editor) {
+        let Some(mut step) = self.step.take() else { return };
+        match &mut step {
+            Step::AskToSave => {
+                let text = format!("“{}” has changes that are not saved.", editor.session.name());
+                match dialog(context, "Save your changes?", &["Save", "Don't Save", "Cancel"], |ui| {
+                    drop(ui.label(text))
+                }) {
+                    None => return self.step = Some(step),
+                    Some("Save") => self.request(Request::Save, context, editor),
+                    Some("Don't Save") => self.carry_on(context, editor),
+                    Some(_) => {}
+                }
+            }
+            Step::AskPath(want, prompt) => match prompt.show(context) {
+                Answer::Waiting => return self.step = Some(step),
+                Answer::Cancelled => {}
+                Answer::Chosen(path) => self.use_path(*want, path, true, context, editor),
+                Answer::Typed(path) => self.use_path(*want, path, false, context, editor),
+            },
+            Step::AskToReplace(path) => {
+                let text = format!("{} already exists.", path.display());
+                match dialog(context, "Replace the file?", &["Replace", "Cancel"], |ui| drop(ui.label(text)))
+                {
+                    None => return self.step = Some(step),
+                    Some("Replace") => self.save(path, context, editor),
+                    Some(_) => {}
+                }
+            }
+            Step::Export { done, job, .. } if !job.is_finished() => {
+                let share = done.load(Ordering::Relaxed) as f32 / editor.document().frame_count() as f32;
+                dialog(context, "Exporting", &[], |ui| {
+                    drop(ui.add(egui::ProgressBar::new(share).show_percentage()))
+                });
+                context.request_repaint_after_secs(0.1);
+                return self.step = Some(step);
+            }
+            Step::Export { .. } => self.finish_export(step, editor),
+            Step::Tell { title, text } => {
+                if dialog(context, title, &["OK"], |ui| drop(ui.label(text.as_str()))).is_none() {
+                    return self.step = Some(step);
+                }
+            }
+        }
+        if matches!(self.step, None | Some(Step::Tell { .. })) {
+            self.then = None;
+        }
+        context.request_repaint();
+    }
+
+    fn use_path(
+        &mut self,
+        want: Want,
+        mut path: PathBuf,
+        confirmed: bool,
+        context: &egui::Context,
+        editor: &mut Editor,
+    ) {
+        match want {
+            Want::FileToOpen => self.leave(Leave::Open(path), context, editor),
+            Want::FileToSave => {
+                let renamed = path.extension().is_none_or(|ending| ending != EXTENSION)
+                    && path.add_extension(EXTENSION);
+                if path.exists() && (renamed || !confirmed) {
+                    self.step = Some(Step::AskToReplace(path));
+                } else {
+                    self.save(&path, context, editor);
+                }
+            }
+            Want::Folder => {
+                let (document, done) = (editor.document().clone(), Arc::new(AtomicU32::new(0)));
+                let (count, folder) = (done.clone(), path.clone());
+                let work = move || {
+                    export::png_frames(&document, &path, 1.0, |frames| count.store(frames, Ordering::Relaxed))
+                };
+                self.step = Some(Step::Export { done, folder, job: std::thread::spawn(work) });
+            }
+        }
+    }
+
+    fn finish_export(&mut self, step: Step, editor: &mut Editor) {
+        let Step::Export { folder, job, .. } = step else { return };
+        match job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+            Ok(count) => {
+                editor.notice = Some(Notice::Info(format!(
+                    "Exported frames 0 to {} into {}",
+                    count - 1,
+                    folder.display()
+                )))
+            }
+            Err(error) => {
+                self.step = Some(Step::Tell { title: "Nothing was exported", text: error.to_string() })
+            }
+        }
+    }
+
+    fn save(&mut self, path: &Path, context: &egui::Context, editor: &mut Editor) {
+        match editor.session.save(path) {
+            Ok(()) => {
+                editor.notice = Some(Notice::Info(format!("Saved {}", path.display())));
+                self.carry_on(context, editor);
+            }
+            Err(error) => {
+                let text = format!("{error}\n\nYour work is still open. Save As can put it somewhere else.");
+                self.step = Some(Step::Tell { title: "The document was not saved", text });
+            }
+        }
+    }
+
+    fn leave(&mut self, leave: Leave, context: &egui::Context, editor: &mut Editor) {
+        self.then = Some(leave);
+        if editor.session.has_unsaved_work() {
+            self.step = Some(Step::AskToSave)
+        } else {
+            self.carry_on(context, editor)
+        }
+    }
+
+    fn carry_on(&mut self, context: &egui::Context, editor: &mut Editor) {
+        match self.then.take() {
+            None => {}
+            Some(Leave::New) => editor.switch_to(Session::blank()),
+            Some(Leave::Open(path)) => match Session::open(&path) {
+                Ok((session, losses)) => {
+                    editor.switch_to(session);
+                    self.report(&losses);
+                }
+                Err(error) => {
+                    self.step =
+                        Some(Step::Tell { title: "The file cannot be opened", text: error.to_string() })
+                }
+            },
+            Some(Leave::Quit) => {
+                self.closing = true;
+                context.send_viewport_cmd(egui::ViewportCommand::Close);
+            }
+        }
+    }
+}

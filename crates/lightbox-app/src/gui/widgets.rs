@@ -1,0 +1,185 @@
+//! The house widgets. Each is big enough for a pen.
+
+use std::ops::RangeInclusive;
+
+use egui::{Align2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use lucide_icons::Icon;
+
+use super::theme::{self, GAP, RADIUS, ROW};
+
+pub fn paint_icon(ui: &Ui, center: egui::Pos2, icon: Icon, size: f32, color: egui::Color32) {
+    ui.painter().text(center, Align2::CENTER_CENTER, icon.unicode(), theme::icons(size), color);
+}
+
+/// A square button. `name` is what a screen reader says.
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str, side: f32, on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), on, name));
+    if on || response.hovered() {
+        ui.painter().rect_filled(rect, RADIUS, if on { theme::ACCENT_DIM } else { theme::HOVER });
+    }
+    paint_icon(
+        ui,
+        rect.center(),
+        icon,
+        (side * 0.28).round() * 2.0,
+        if on { theme::ACCENT } else { theme::TEXT },
+    );
+    response
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).font(theme::strong(13.0)));
+}
+
+/// The button that a dialog most expects.
+pub fn main_button(ui: &mut Ui, text: &str) -> Response {
+    ui.add(
+        egui::Button::new(RichText::new(text).font(theme::strong(13.0)).color(theme::WELL))
+            .fill(theme::ACCENT),
+    )
+}
+
+/// A number with its name and unit, on a bar. Drag to change it, or tap to type.
+pub struct Number<'a> {
+    label: &'a str,
+    range: RangeInclusive<f64>,
+    unit: &'a str,
+    /// What the value is multiplied by to be shown.
+    shown_as: f64,
+    decimals: usize,
+    logarithmic: bool,
+    width: Option<f32>,
+}
+
+/// What happened to a `Number`.
+#[derive(Clone, Copy, Default)]
+pub struct Change {
+    pub changed: bool,
+    /// The drag or the typing is over.
+    pub finished: bool,
+}
+
+impl<'a> Number<'a> {
+    pub fn new(label: &'a str, range: RangeInclusive<f64>, unit: &'a str) -> Self {
+        Self { label, range, unit, shown_as: 1.0, decimals: 0, logarithmic: false, width: None }
+    }
+
+    /// A share, shown as a percentage.
+    pub fn percent(label: &'a str, range: RangeInclusive<f64>) -> Self {
+        Self { shown_as: 100.0, ..Self::new(label, range, "%") }
+    }
+
+    pub fn decimals(self, decimals: usize) -> Self {
+        Self { decimals, ..self }
+    }
+
+    /// Equal drags multiply the value equally. The range must start above 0.
+    pub fn logarithmic(self) -> Self {
+        Self { logarithmic: true, ..self }
+    }
+
+    pub fn width(self, width: f32) -> Self {
+        Self { width: Some(width), ..self }
+    }
+
+    pub fn show(&self, ui: &mut Ui, value: &mut f64) -> Change {
+        let size = vec2(self.width.unwrap_or(ui.available_width()), ROW);
+        let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), *value, self.label));
+        let (before, typing) = (*value, response.id.with("typing"));
+        if let Some(text) = ui.data(|data| data.get_temp::<String>(typing)) {
+            let finished = self.type_in(ui, rect, typing, text, value);
+            return Change { changed: *value != before, finished };
+        }
+        if response.clicked() {
+            ui.data_mut(|data| data.insert_temp(typing, self.text(*value)));
+            select_all(ui, typing);
+        }
+        if response.drag_started() {
+            ui.data_mut(|data| data.insert_temp(response.id, self.share(*value)));
+        }
+        if let Some(moved) = response.total_drag_delta() {
+            let from = ui.data(|data| data.get_temp(response.id)).unwrap_or(0.0);
+            *value = self.tidy(self.at_share(from + f64::from(moved.x / rect.width().max(200.0))));
+        }
+        let painter = ui.painter();
+        painter.rect_filled(rect, RADIUS, theme::WELL);
+        let bar = rect.with_max_x(rect.left() + rect.width() * self.share(*value).clamp(0.0, 1.0) as f32);
+        let lit = response.hovered() || response.dragged();
+        painter.with_clip_rect(bar).rect_filled(
+            rect,
+            RADIUS,
+            if lit { theme::ACCENT_DIM } else { theme::HOVER },
+        );
+        let inner = rect.shrink2(vec2(2.0 * GAP, 0.0));
+        painter.text(
+            inner.left_center(),
+            Align2::LEFT_CENTER,
+            self.label,
+            theme::body(),
+            theme::TEXT_DIM.lerp_to_gamma(theme::TEXT, 0.4),
+        );
+        painter.text(
+            inner.right_center(),
+            Align2::RIGHT_CENTER,
+            self.text(*value) + self.unit,
+            theme::body(),
+            theme::TEXT,
+        );
+        let finished = response.on_hover_and_drag_cursor(egui::CursorIcon::ResizeHorizontal).drag_stopped();
+        Change { changed: *value != before, finished }
+    }
+
+    /// Gives whether the typing is over.
+    fn type_in(&self, ui: &mut Ui, rect: Rect, id: egui::Id, mut text: String, value: &mut f64) -> bool {
+        let field =
+            ui.place(rect, egui::TextEdit::singleline(&mut text).id(id).align(egui::Align2::LEFT_CENTER));
+        if field.has_focus() && !field.lost_focus() {
+            ui.data_mut(|data| data.insert_temp(id, text));
+            return false;
+        }
+        ui.data_mut(|data| data.remove::<String>(id));
+        let typed = text.trim().trim_end_matches(self.unit.trim()).trim().replace(',', ".").parse::<f64>();
+        if let Some(typed) = typed
+            .ok()
+            .filter(|typed| typed.is_finite() && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
+        {
+            *value = self.tidy(typed / self.shown_as);
+        }
+        true
+    }
+
+    fn text(&self, value: f64) -> String {
+        let text = format!("{:.*}", self.decimals, value * self.shown_as);
+        if self.decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    }
+
+    fn tidy(&self, value: f64) -> f64 {
+        let steps = self.shown_as * 10f64.powi(self.decimals as i32);
+        ((value * steps).round() / steps).clamp(*self.range.start(), *self.range.end())
+    }
+
+    fn share(&self, value: f64) -> f64 {
+        let (least, most) = (*self.range.start(), *self.range.end());
+        if self.logarithmic {
+            (value / least).ln() / (most / least).ln()
+        } else {
+            (value - least) / (most - least)
+        }
+    }
+
+    fn at_share(&self, share: f64) -> f64 {
+        let (least, most) = (*self.range.start(), *self.range.end());
+        if self.logarithmic { least * (most / least).powf(share) } else { least + (most - least) * share }
+    }
+}
+
+/// Gives the keyboard to the text field `id`, with all of its text selected.
+pub fn select_all(ui: &Ui, id: egui::Id) {
+    let mut state = egui::text_edit::TextEditState::default();
+    let ends = [0, usize::MAX / 2].map(egui::text::CCursor::new);
+    state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
+    state.store(ui.ctx(), id);
+    ui.memory_mut(|memory| memory.request_focus(id));
+}
