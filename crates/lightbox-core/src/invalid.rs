@@ -72,6 +72,17 @@ impl Invalid {
 impl From<serde_path_to_error::Error<serde_json::Error>> for Invalid {
     fn from(error: serde_path_to_error::Error<serde_json::Error>) -> Self {
         let at_root = error.path().iter().next().is_none();
-        Self::new(if at_root { String::new() } else { error.path().to_string() }, error.inner())
+        let field = if at_root { String::new() } else { error.path().to_string() };
+        let mut problem = error.inner().to_string();
+        // serde names what it expected in Rust's terms.
+        for (term, words) in [
+            ("expected u32", "expected a whole number, 0 or more"),
+            ("expected f64", "expected a number"),
+            ("expected a sequence of 2 f64 values", "expected two numbers, as [x, y]"),
+            ("expected an array of length 3", "expected three numbers, as [x, y, pressure]"),
+        ] {
+            problem = problem.replace(term, words);
+        }
+        Self { field, problem }
     }
 }

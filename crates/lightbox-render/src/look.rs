@@ -96,11 +96,13 @@ fn thinning(size: f32, scale: f32) -> f32 {
     1.0 - excess / (width + 0.6)
 }
 
-/// One stretch of an erasure, in bind space.
+/// One step of an erasure.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Capsule {
+    /// Where it starts in bind space.
     pub start: [f32; 2],
+    /// From start to end, in the stretched space where the eraser is round.
     pub along: [f32; 2],
     /// One over the square of the length, or 0 for no length.
     pub inverse_square: f32,
@@ -108,21 +110,32 @@ pub(crate) struct Capsule {
     /// How much the radius grows from start to end.
     pub growth: f32,
     pub softness: f32,
+    /// The columns of the matrix from bind space to that stretched space.
+    pub stretch: [f32; 4],
+    /// The least and greatest corners of its box in bind space.
+    pub bounds: [f32; 4],
 }
 
 pub(crate) fn capsules(stamps: &Stamps) -> impl Iterator<Item = Capsule> {
     stamps.erasures.iter().flat_map(|erasure| {
-        erasure.capsules().map(|(line, [from, to])| Capsule {
-            start: line.0.as_vec2().into(),
-            along: (line.1 - line.0).as_vec2().into(),
-            inverse_square: if line.length() > 1e-6 {
-                (line.length() * line.length()).recip() as f32
-            } else {
-                0.0
-            },
-            radius: from as f32,
-            growth: (to - from) as f32,
-            softness: (1.0 - erasure.hardness) as f32,
+        let stretch = erasure.stretch.matrix();
+        erasure.capsules().map(move |(line, [from, to])| {
+            let along = stretch * (line.1 - line.0);
+            let bounds = line.bounds().grown(from.max(to) / erasure.stretch.factor.min(1.0));
+            Capsule {
+                start: line.0.as_vec2().into(),
+                along: along.as_vec2().into(),
+                inverse_square: if along.length() > 1e-6 {
+                    along.length_squared().recip() as f32
+                } else {
+                    0.0
+                },
+                radius: from as f32,
+                growth: (to - from) as f32,
+                softness: (1.0 - erasure.hardness) as f32,
+                stretch: stretch.as_mat2().to_cols_array(),
+                bounds: [bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y].map(|side| side as f32),
+            }
         })
     })
 }

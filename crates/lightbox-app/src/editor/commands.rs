@@ -90,7 +90,7 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Tools", "Smaller Brush", &["["], Command::Smaller).parted(),
     row("Tools", "Larger Brush", &["]"], Command::Larger),
     row("Layer", "New Layer", &["Ctrl+Shift+N"], Command::AddLayer),
-    row("Layer", "Bind to Bones", &[], Command::AutoBind).parted(),
+    row("Layer", "Bind New Marks to Bones", &[], Command::AutoBind).parted(),
     row("Layer", "Bake to Drawings", &[], Command::Bake),
     row("Time", "Play or Pause", &["Enter"], Command::Play),
     row("Time", "First Frame", &["Home"], Command::FirstFrame),
@@ -110,7 +110,8 @@ impl Editor {
         match command {
             Command::Undo => history.undo_label().is_some() || self.gesture().is_some(),
             Command::Redo => history.redo_label().is_some(),
-            Command::AutoBind | Command::Bake => {
+            Command::AutoBind => !document.armature.bones.is_empty() && !self.unbound_marks().is_empty(),
+            Command::Bake => {
                 !document.armature.bones.is_empty()
                     && self.layer().is_some_and(|layer| !layer.drawings.is_empty())
             }
@@ -153,12 +154,13 @@ impl Editor {
                 self.picked_layer = Some(id);
             }
             Command::AutoBind => {
+                let (layer, marks) = (self.layer()?.id.clone(), Some(self.unbound_marks()));
                 self.apply(
                     "Bind to Bones",
-                    &[AutoBind { layer: self.layer()?.id.clone(), bones: None, marks: None }.into()],
+                    &[AutoBind { layer, bones: None, marks, frame: Some(frame) }.into()],
                 );
                 self.notice
-                    .get_or_insert(Notice::Info("The layer now follows the nearest bones.".to_owned()));
+                    .get_or_insert(Notice::Info("The new marks now follow the nearest bones.".to_owned()));
             }
             Command::Bake => {
                 let (layer, to) = (self.layer()?.id.clone(), self.document().frame_count() - 1);
@@ -172,6 +174,15 @@ impl Editor {
 
     pub(super) fn fresh_layer_id(&self, prefix: &str, from: usize) -> Id {
         Id::fresh(prefix, from, |id| self.document().layer(id).is_some())
+    }
+
+    fn unbound_marks(&self) -> Vec<Id> {
+        let marks = self
+            .layer()
+            .and_then(|layer| layer.drawing_at(self.frame()))
+            .into_iter()
+            .flat_map(|(_, drawing)| &drawing.marks);
+        marks.filter(|mark| mark.weights.is_none()).map(|mark| mark.id.clone()).collect()
     }
 
     fn resize_brush(&mut self, factor: f64) {

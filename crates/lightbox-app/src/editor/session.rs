@@ -21,6 +21,16 @@ pub struct Session {
     /// The document that needs no saving, if there is one.
     saved: Option<Arc<Document>>,
     preview: Option<Arc<Document>>,
+    /// The file as this session last read or wrote it.
+    stamp: Option<Stamp>,
+}
+
+/// When a file was last written, and its length.
+type Stamp = (std::time::SystemTime, u64);
+
+fn stamp(path: &Path) -> Option<Stamp> {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
 }
 
 impl Session {
@@ -32,6 +42,7 @@ impl Session {
             name: "Untitled".to_owned(),
             saved: Some(document),
             preview: None,
+            stamp: None,
         }
     }
 
@@ -51,7 +62,11 @@ impl Session {
             .extension()
             .is_some_and(|ending| ["svg", "svgz"].iter().any(|svg| ending.eq_ignore_ascii_case(svg)));
         if !is_svg {
-            return Ok((Self::untitled(lightbox_io::load(path)?).at(path), BTreeMap::new()));
+            let stamp = stamp(path);
+            return Ok((
+                Self { stamp, ..Self::untitled(lightbox_io::load(path)?).at(path) },
+                BTreeMap::new(),
+            ));
         }
         let mut imported = lightbox_io::import::svg(path, None)?;
         if imported.document.canvas.size().max_element() < LEAST_SVG_HEIGHT {
@@ -81,7 +96,21 @@ impl Session {
     pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
         lightbox_io::save(self.history.document(), path)?;
         self.saved = Some(self.history.document().clone());
-        (self.path, self.name) = (Some(path.to_owned()), stem(path));
+        (self.path, self.name, self.stamp) = (Some(path.to_owned()), stem(path), stamp(path));
+        Ok(())
+    }
+
+    /// Whether another program has written the file since this session read or wrote it.
+    pub fn changed_on_disk(&self) -> bool {
+        self.path.as_deref().and_then(stamp).is_some_and(|now| Some(now) != self.stamp)
+    }
+
+    /// Takes the file's document as a new step, so that Undo brings back the present one.
+    pub fn reload(&mut self) -> Result<(), FileError> {
+        let Some(path) = &self.path else { return Ok(()) };
+        let (stamp, document) = (stamp(path), Arc::new(lightbox_io::load(path)?));
+        self.history.commit("Reload", document.clone());
+        (self.saved, self.stamp, self.preview) = (Some(document), stamp, None);
         Ok(())
     }
 

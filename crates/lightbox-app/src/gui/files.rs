@@ -18,6 +18,8 @@ pub(super) struct Files {
     /// What to do once the present document is saved or given up.
     then: Option<Leave>,
     closing: bool,
+    /// A changed file that fails to load is not tried again before this time.
+    next_look: f64,
 }
 
 /// A way to leave the present document.
@@ -31,6 +33,7 @@ enum Step {
     AskToSave,
     AskPath(Want, PathPrompt),
     AskToReplace(PathBuf),
+    AskWhichVersion(PathBuf),
     Export { done: Arc<AtomicU32>, folder: PathBuf, job: JoinHandle<Result<u32, FileError>> },
     Tell { title: &'static str, text: String },
 }
@@ -70,6 +73,9 @@ impl Files {
             (Request::ExportFrames, _) => {
                 ask("Export PNG Frames", Want::Folder, format!("{} frames", session.name()))
             }
+            (Request::Save, Some(path)) if session.changed_on_disk() => {
+                self.step = Some(Step::AskWhichVersion(path))
+            }
             (Request::Save, Some(path)) => self.save(&path, context, editor),
             (Request::Save | Request::SaveAs, _) => {
                 ask("Save As", Want::FileToSave, format!("{}.{EXTENSION}", session.name()))
@@ -80,7 +86,16 @@ impl Files {
     }
 
     pub fn show(&mut self, context: &egui::Context, editor: &mut Editor) {
-        let Some(mut step) = self.step.take() else { return };
+        let Some(mut step) = self.step.take() else {
+            let is_idle = editor.gesture().is_none() && !editor.session.has_unsaved_work();
+            let now = context.input(|input| input.time);
+            if is_idle && now >= self.next_look && editor.session.changed_on_disk() {
+                self.next_look = now + 1.0;
+                reload(editor);
+                context.request_repaint();
+            }
+            return;
+        };
         match &mut step {
             Step::AskToSave => {
                 let text = format!("“{}” has changes that are not saved.", editor.session.name());
@@ -105,6 +120,24 @@ impl Files {
                 {
                     None => return self.step = Some(step),
                     Some("Replace") => self.save(path, context, editor),
+                    Some(_) => {}
+                }
+            }
+            Step::AskWhichVersion(path) => {
+                let text = format!(
+                    "Another program has changed {} since you opened or saved it. After Reload, Undo brings your version back.",
+                    path.display()
+                );
+                match dialog(
+                    context,
+                    "The file has changed",
+                    &["Save As…", "Reload", "Overwrite", "Cancel"],
+                    |ui| drop(ui.label(text)),
+                ) {
+                    None => return self.step = Some(step),
+                    Some("Save As…") => self.request(Request::SaveAs, context, editor),
+                    Some("Reload") => reload(editor),
+                    Some("Overwrite") => self.save(path, context, editor),
                     Some(_) => {}
                 }
             }
@@ -217,4 +250,11 @@ impl Files {
             }
         }
     }
+}
+
+fn reload(editor: &mut Editor) {
+    editor.notice = Some(match editor.session.reload() {
+        Ok(()) => Notice::Info("Reloaded, since another program changed the file.".to_owned()),
+        Err(error) => Notice::Problem(error.to_string()),
+    });
 }

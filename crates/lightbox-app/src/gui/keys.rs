@@ -38,7 +38,7 @@ pub fn held(context: &egui::Context) -> Held {
 /// Takes this pass's presses that are commands out of the input.
 pub fn take_commands(context: &egui::Context) -> Vec<Command> {
     let mut commands = Vec::new();
-    if context.text_edit_focused() || context.any_popup_open() {
+    if context.text_edit_focused() || egui::Popup::is_any_open(context) {
         return commands;
     }
     context.input_mut(|input| {

@@ -8,6 +8,7 @@ mod panels;
 mod shell;
 mod theme;
 mod timeline;
+mod trickle;
 mod widgets;
 
 use canvas::Canvas;

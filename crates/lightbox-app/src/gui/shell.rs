@@ -12,6 +12,7 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::WindowId;
 
 use super::App;
+use super::trickle::Trickle;
 use crate::editor::{Editor, Session};
 use crate::pen::Listener;
 
@@ -51,7 +52,7 @@ pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
         started.set(true);
         let mut app = App::new(Editor::new(session), creation.wgpu_render_state.as_ref());
         app.files.report(&losses);
-        Ok(Box::new(Native { app, listener: listener.clone() }))
+        Ok(Box::new(Native { app, trickle: Trickle::default(), listener: listener.clone() }))
     });
     let eframe = eframe::create_native("Lightbox", options, create, &event_loop);
     event_loop.run_app(&mut Tap { eframe, listener: listener.clone() })?;
@@ -64,10 +65,17 @@ pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
 
 struct Native {
     app: App,
+    trickle: Trickle,
     listener: Rc<RefCell<Listener>>,
 }
 
 impl eframe::App for Native {
+    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
+        if self.trickle.hold_back(&mut input.events) {
+            context.request_repaint();
+        }
+    }
+
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         let pointer = self.listener.borrow_mut().take();
         self.app.show(ui, pointer);

@@ -84,6 +84,17 @@ fn strip(ui: &mut Ui, editor: &mut Editor) {
         painter.vline(x_of(frame), numbers + 2.5 * GAP..=rect.bottom(), Stroke::new(1.0, theme::RAISED));
     }
 
+    if let Some(layer) = editor.layer() {
+        let ends = layer.drawings.keys().skip(1).copied().chain([length]);
+        for (&start, end) in layer.drawings.keys().zip(ends).filter(|&(&start, _)| start < length) {
+            let across = x_of(start) - cell / 2.0 + 1.0..=x_of(end.min(length)) - cell / 2.0 - 1.0;
+            painter.rect_filled(
+                Rect::from_x_y_ranges(across, marks - 2.5 * GAP..=marks + 2.5 * GAP),
+                RADIUS,
+                theme::HOVER,
+            );
+        }
+    }
     let now = x_of(editor.frame());
     painter.vline(now, numbers..=rect.bottom(), Stroke::new(2.0, theme::ACCENT));
     let number = painter.layout_no_wrap(editor.frame().to_string(), theme::strong(11.0), theme::WELL);

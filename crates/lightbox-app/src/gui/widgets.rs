@@ -88,12 +88,12 @@ impl<'a> Number<'a> {
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), *value, self.label));
         let (before, typing) = (*value, response.id.with("typing"));
-        if let Some(text) = ui.data(|data| data.get_temp::<String>(typing)) {
+        if let Some(text) = ui.data(|data| data.get_temp::<(String, f64)>(typing)) {
             let finished = self.type_in(ui, rect, typing, text, value);
             return Change { changed: *value != before, finished };
         }
         if response.clicked() {
-            ui.data_mut(|data| data.insert_temp(typing, self.text(*value)));
+            ui.data_mut(|data| data.insert_temp(typing, (self.text(*value), *value)));
             select_all(ui, typing);
         }
         if response.drag_started() {
@@ -131,23 +131,37 @@ impl<'a> Number<'a> {
         Change { changed: *value != before, finished }
     }
 
-    /// Gives whether the typing is over.
-    fn type_in(&self, ui: &mut Ui, rect: Rect, id: egui::Id, mut text: String, value: &mut f64) -> bool {
-        let field =
-            ui.place(rect, egui::TextEdit::singleline(&mut text).id(id).align(egui::Align2::LEFT_CENTER));
-        if field.has_focus() && !field.lost_focus() {
-            ui.data_mut(|data| data.insert_temp(id, text));
-            return false;
+    /// The value follows the text as it is typed, and Escape puts back `original`. Gives whether the typing
+    /// is over.
+    fn type_in(
+        &self,
+        ui: &mut Ui,
+        rect: Rect,
+        id: egui::Id,
+        (mut text, original): (String, f64),
+        value: &mut f64,
+    ) -> bool {
+        let field = ui.place(rect, text_field(&mut text).id(id)).accessible_name(self.label);
+        if field.changed() {
+            let typed =
+                text.trim().trim_end_matches(self.unit.trim()).trim().replace(',', ".").parse::<f64>();
+            *value = typed
+                .ok()
+                .filter(|typed| typed.is_finite())
+                .map_or(original, |typed| self.tidy(typed / self.shown_as));
         }
-        ui.data_mut(|data| data.remove::<String>(id));
-        let typed = text.trim().trim_end_matches(self.unit.trim()).trim().replace(',', ".").parse::<f64>();
-        if let Some(typed) = typed
-            .ok()
-            .filter(|typed| typed.is_finite() && !ui.input(|input| input.key_pressed(egui::Key::Escape)))
-        {
-            *value = self.tidy(typed / self.shown_as);
+        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            *value = original;
         }
-        true
+        let is_over = !ui.memory(|memory| memory.has_focus(id));
+        ui.data_mut(|data| {
+            if is_over {
+                data.remove::<(String, f64)>(id)
+            } else {
+                data.insert_temp(id, (text, original));
+            }
+        });
+        is_over
     }
 
     fn text(&self, value: f64) -> String {
@@ -182,4 +196,9 @@ pub fn select_all(ui: &Ui, id: egui::Id) {
     state.cursor.set_char_range(Some(egui::text::CCursorRange::two(ends[0], ends[1])));
     state.store(ui.ctx(), id);
     ui.memory_mut(|memory| memory.request_focus(id));
+}
+
+/// A field for one line, as high as a row.
+pub fn text_field(text: &mut String) -> egui::TextEdit<'_> {
+    egui::TextEdit::singleline(text).align(Align2::LEFT_CENTER).margin(vec2(2.0 * GAP, 1.5 * GAP))
 }

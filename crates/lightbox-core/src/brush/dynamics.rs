@@ -92,11 +92,10 @@ impl<'a> Touch<'a> {
         };
         let steered: f64 = settings.curves.angle.outputs(pressure, tilt, [0.0; 2]).iter().sum();
         let angle = settings.angle + steered + shift(settings.angle_jitter, Channel::Angle);
-        let roundness = settings.roundness * settings.curves.roundness.factor(pressure, tilt);
         let mut detail = DabDetail {
             center: (self.pen.position + self.scatter()).as_vec2(),
             axis: aim.try_normalize().unwrap_or(DVec2::X).rotate(turn(angle)).as_vec2(),
-            roundness: roundness.clamp(0.01, 1.0) as f32,
+            roundness: settings.roundness_at(pressure, tilt) as f32,
             color,
             priority: 1.0,
         };

@@ -36,7 +36,7 @@ pub struct Setting {
 pub struct BrushSettings {
     /// The diameter at full pressure, in pixels.
     pub size: f64,
-    /// The step between dabs, as a share of the current diameter. A step is at least 0.5 px.
+    /// The step between dabs, as a share of the current diameter (of its height, if flattened). A step is at least 0.5 px.
     #[serde(default = "default_spacing")]
     pub spacing: f64,
     /// The share of the radius that is solid. An image tip ignores it.
@@ -150,6 +150,11 @@ impl BrushSettings {
             Invalid::outside(setting.range.clone(), setting.name, (setting.get)(self))?;
         }
         self.curves.check().map_err(|error| error.within("curves"))
+    }
+
+    #[inline]
+    pub(super) fn roundness_at(&self, pressure: f64, tilt: f64) -> f64 {
+        (self.roundness * self.curves.roundness.factor(pressure, tilt)).clamp(0.01, 1.0)
     }
 
     /// The diameter before jitter, in pixels. `tilt` runs from 0 (upright) to 1 (flat).

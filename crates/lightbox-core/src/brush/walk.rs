@@ -113,7 +113,10 @@ impl Walk {
         let (mut stations, mut arc, mut index) = (vec![0.0], 0.0, 0);
         while arc <= end {
             let pen = self.pen_at(arc, &mut index);
-            arc += (settings.spacing * settings.diameter(pen.pressure, pen.lean())).max(LEAST_GAP);
+            arc += (settings.spacing
+                * settings.diameter(pen.pressure, pen.lean())
+                * settings.roundness_at(pen.pressure, pen.lean()))
+            .max(LEAST_GAP);
             stations.push(arc);
         }
         stations

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::SeedPath;
 use crate::brush::Brush;
-use crate::geometry::Segment;
+use crate::geometry::{Segment, Stretch};
 use crate::{Color, Invalid, limits};
 
 /// A path that a brush stamps.
@@ -40,6 +40,9 @@ pub struct Erasure {
     /// x, y and radius.
     pub points: Vec<[f64; 3]>,
     pub hardness: f64,
+    /// How the stroke was stretched then. The eraser was round in that stretched space.
+    #[serde(default, skip_serializing_if = "super::is_default")]
+    pub stretch: Stretch,
 }
 
 #[expect(clippy::len_without_is_empty, reason = "a stroke has at least one point")]
@@ -66,6 +69,15 @@ impl Stroke {
             }
             (None, None) => self.seed.points.iter().map(|&[x, y, _]| Placed::at(DVec2::new(x, y))).collect(),
         }
+    }
+
+    /// How the segment from control point `point` is stretched in bind space, beyond the scale of the mark,
+    /// when the control points are `points`.
+    pub fn stretch(&self, points: &[Placed], point: usize) -> Stretch {
+        let next = (point + 1).min(points.len() - 1);
+        let step = self.seed.at(self.knot(next)).position - self.seed.at(self.knot(point)).position;
+        let width = f64::from(points[point].width.abs() + points[next].width.abs()) / 2.0;
+        Stretch::of(step, points[point].position.distance(points[next].position) / width)
     }
 
     /// Half the width of the mark at a control point, as it lies now, with scatter.
@@ -151,6 +163,8 @@ impl Erasure {
     fn check(&self) -> Result<(), Invalid> {
         Invalid::unless(!self.points.is_empty(), "points", "needs at least one point")?;
         Invalid::outside(0.0..=1.0, "hardness", self.hardness)?;
+        Invalid::outside(Stretch::FACTORS.0..=Stretch::FACTORS.1, "stretch.factor", self.stretch.factor)?;
+        Invalid::unless(self.stretch.along.is_normalized(), "stretch.along", "must be a unit vector")?;
         Invalid::in_each("points", &self.points, |&[x, y, radius]| {
             Invalid::bad_point("", DVec2::new(x, y))?;
             Invalid::outside(0.0..=limits::COORDINATE, "[2]", radius)

@@ -10,8 +10,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
 use crate::document::{Bone, Drawing, Mark};
+use crate::evaluate::Frame;
 use crate::rig::Skeleton;
-use crate::skin::DistanceField;
+use crate::skin::{self, DistanceField};
 use crate::{Id, Invalid};
 
 /// Adds a bone, in canvas coordinates in the bind pose.
@@ -82,11 +83,17 @@ pub struct AutoBind {
     pub bones: Option<Vec<Id>>,
     /// Only the marks with these ids, in whichever drawings have them. Every mark when left out.
     pub marks: Option<Vec<Id>>,
+    /// Binds only the drawing that shows at this frame, so that its marks stay as they show there. When left
+    /// out, marks are bound as they lie in the bind pose.
+    pub frame: Option<u32>,
 }
 
 impl Op for AutoBind {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let armature = batch.document.armature.clone();
+        let shown =
+            self.frame.map(|frame| batch.drawing(&self.layer, frame).map(|(start, _)| start)).transpose()?;
+        let document = batch.document.clone();
         let layer = batch.layer_mut(&self.layer)?;
         let bones: Vec<&Bone> = match &self.bones {
             Some(ids) => ids.iter().map(|id| armature.require("bones", id)).collect::<Result<_, _>>()?,
@@ -96,17 +103,32 @@ impl Op for AutoBind {
         let named: Option<FxHashSet<&Id>> = self.marks.as_ref().map(|ids| ids.iter().collect());
         let is_named = |mark: &Mark| named.as_ref().is_none_or(|ids| ids.contains(&mark.id));
         let marks = layer.drawings.values().flat_map(|drawing| &drawing.marks);
-        let found: FxHashSet<&Id> = marks.filter(|mark| named.is_some() && is_named(mark)).map(|mark| &mark.id).collect();
+        let found: FxHashSet<&Id> =
+            marks.filter(|mark| named.is_some() && is_named(mark)).map(|mark| &mark.id).collect();
         Invalid::in_each("marks", self.marks.iter().flatten(), |id| {
             Invalid::unless(found.contains(id), "", format_args!("the layer has no mark {id:?}"))
         })?;
-        let drawings = layer.drawings.values_mut().filter(|drawing| drawing.marks.iter().any(|mark| is_named(mark)));
-        for drawing in drawings.map(Arc::make_mut) {
-            let skeleton = Skeleton::solve(&armature, &drawing.bind_pose);
-            let field = DistanceField::new(
-                bones.iter().map(|bone| (bone.id.clone(), skeleton.segment(bone))).collect(),
+        for (&start, drawing) in &mut layer.drawings {
+            if shown.is_some_and(|shown| shown != start) || !drawing.marks.iter().any(|mark| is_named(mark)) {
+                continue;
+            }
+            let frame = self.frame.map(|frame| Frame::new(&document, frame));
+            let now =
+                Skeleton::solve(&armature, frame.as_ref().map_or(&drawing.bind_pose, |frame| &frame.pose));
+            let field =
+                DistanceField::new(bones.iter().map(|bone| (bone.id.clone(), now.segment(bone))).collect());
+            let (moving, since) = (
+                frame.and_then(|frame| frame.skeleton_for(drawing)),
+                now.since(&armature, &drawing.bind_pose),
             );
-            drawing.marks.par_iter_mut().filter(|mark| is_named(mark)).for_each(|mark| *mark = Arc::new(field.bind(mark)));
+            let drawing = Arc::make_mut(drawing);
+            drawing.marks.par_iter_mut().filter(|mark| is_named(mark)).try_for_each(|mark| {
+                let as_shown = Mark { form: skin::posed(mark, moving.as_deref()), ..Mark::clone(mark) };
+                *mark = Arc::new(field.bind_posed(&as_shown, &since));
+                mark.check(&armature).map_err(|_| {
+                    Invalid::new("frame", "a bone is squashed flat there, so its pose cannot be undone")
+                })
+            })?;
             drawing.frozen = false;
         }
         Ok(())

@@ -12,7 +12,7 @@ use super::{Batch, Op};
 use crate::document::{Erasure, Fill, Form, Mark, Placed, SeedPath, Stroke, one};
 use crate::evaluate::Frame;
 use crate::geometry::contour::{self, Contour, signed_area};
-use crate::geometry::{Rect, Segment, lerp, nearest_on};
+use crate::geometry::{Rect, Segment, Stretch, lerp, nearest_on};
 use crate::rig::Skeleton;
 use crate::skin::{blended_transform, fill_piece};
 use crate::{Id, Invalid, limits};
@@ -42,7 +42,7 @@ impl Op for Erase {
         let renamed = |error: Invalid| Invalid { field: error.field.replacen("points", "path", 1), ..error };
         SeedPath { points: self.path.clone(), tilt: Vec::new() }.check().map_err(renamed)?;
         let points = self.path.iter().map(|&[x, y, pressure]| [x, y, pressure * self.size / 2.0]).collect();
-        let pass = Erasure { points, hardness: self.hardness };
+        let pass = Erasure { points, hardness: self.hardness, stretch: Stretch::NONE };
         let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
         let skeleton = Frame::new(&batch.document, self.frame).skeleton_for(drawing);
         let reach =
@@ -85,13 +85,17 @@ fn erase_stroke(mark: &Arc<Mark>, stroke: &Stroke, posed: &Stroke, pass: &Erasur
         let touched: Vec<_> =
             near.iter().filter(|(_, segment, half)| segment.gap(line) <= half + radius).collect();
         // A bent stroke can pass under the eraser twice, from places that lie far apart in bind space.
-        for stretch in touched.chunk_by(|a, b| a.0 + 1 == b.0) {
+        for part in touched.chunk_by(|a, b| a.0 + 1 == b.0) {
             let to_bind = |t: f64| {
-                let place = nearest_on(stretch.iter().map(|body| body.1), line.at(t))?;
-                let point = stretch[place.index].0;
+                let place = nearest_on(part.iter().map(|body| body.1), line.at(t))?;
+                let point = part[place.index].0;
                 let here = points[point].toward(&points[next(point)], place.t);
                 let seed = stroke.seed.at(lerp(stroke.knot(point), stroke.knot(next(point)), place.t));
-                unplace(&here, seed.position, line.at(t), lerp(radii[0], radii[1], t))
+                let stretch = stroke.stretch(&points, point);
+                Some((
+                    unplace(&here, stretch, seed.position, line.at(t), lerp(radii[0], radii[1], t))?,
+                    stretch,
+                ))
             };
             let steps = if posed.placed.is_some() {
                 (line.length() / radius.max(1.0)).ceil().clamp(1.0, 256.0)
@@ -100,10 +104,14 @@ fn erase_stroke(mark: &Arc<Mark>, stroke: &Stroke, posed: &Stroke, pass: &Erasur
             };
             let mapped: Vec<_> =
                 (0..=steps as u32).filter_map(|step| to_bind(f64::from(step) / steps)).collect();
-            match erasures.iter_mut().rev().take(4).find(|erasure| continues(erasure, &mapped)) {
-                Some(erasure) => erasure.points.extend(&mapped[1..]),
-                None if mapped.is_empty() => {}
-                None => erasures.push(Erasure { points: mapped, hardness: pass.hardness }),
+            for ends in mapped.windows(2) {
+                let ((from, stretch), (to, _)) = (ends[0], ends[1]);
+                match erasures.iter_mut().rev().take(4).find(|erasure| continues(erasure, from, stretch)) {
+                    Some(erasure) => erasure.points.push(to),
+                    None => {
+                        erasures.push(Erasure { points: vec![from, to], hardness: pass.hardness, stretch })
+                    }
+                }
             }
         }
     }
@@ -114,16 +122,16 @@ fn erase_stroke(mark: &Arc<Mark>, stroke: &Stroke, posed: &Stroke, pass: &Erasur
     Arc::new(Mark { form: Form::Stroke(Stroke { erasures, ..stroke.clone() }), ..Mark::clone(mark) })
 }
 
-fn continues(erasure: &Erasure, next: &[[f64; 3]]) -> bool {
-    let ends = erasure.points.last().zip(next.first());
-    ends.is_some_and(|(end, start)| end.iter().zip(start).all(|(a, b)| (a - b).abs() < 1e-6))
+fn continues(erasure: &Erasure, from: [f64; 3], stretch: Stretch) -> bool {
+    let meets = |end: &[f64; 3]| end.iter().zip(from).all(|(a, b)| (a - b).abs() < 1e-6);
+    erasure.points.last().is_some_and(meets) && erasure.stretch.matrix().abs_diff_eq(stretch.matrix(), 0.02)
 }
 
 /// A disc in world space, taken to the bind space of a stroke that lies at `here` and was seeded at `seed`.
-fn unplace(here: &Placed, seed: DVec2, center: DVec2, radius: f64) -> Option<[f64; 3]> {
+fn unplace(here: &Placed, stretch: Stretch, seed: DVec2, center: DVec2, radius: f64) -> Option<[f64; 3]> {
     let width = f64::from(here.width.abs());
     (width > 1e-3).then(|| {
-        let bind = seed + here.frame().inverse() * (center - here.position);
+        let bind = seed + (here.frame() * stretch.matrix()).inverse() * (center - here.position);
         let bind = bind.clamp(DVec2::splat(-limits::COORDINATE), DVec2::splat(limits::COORDINATE));
         [bind.x, bind.y, radius / width]
     })

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DVec2, Mat2};
 
 use crate::Color;
 use crate::brush::{Dab, DabDetail, Dabs, RUN, Walk};
@@ -73,6 +73,9 @@ pub struct Stamps {
     /// For the segment that starts at each control point, how many dabs each of the walk's counts as.
     /// See `thickened`.
     pub density: Vec<f32>,
+    /// For each segment of a stroke whose dabs have details, what undoes its stretch in bind space. With it,
+    /// overlapping dabs agree on where a pixel lies there.
+    pub unstretch: Vec<Mat2>,
     pub color: Color,
     pub erasures: Vec<Arc<Erasure>>,
 }

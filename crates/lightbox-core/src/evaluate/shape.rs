@@ -18,8 +18,11 @@ impl Shape {
                 let (density, infill) = make_up_for_stretch(&walk, &points);
                 let spans = walk.spans.iter().copied().chain(Span::of_runs(&infill.dabs, &walk.brush));
                 let runs = spans.map(|span| span.bounds(&points)).collect();
+                let segments = 0..if walk.has_details() { points.len() } else { 0 };
+                let unstretch =
+                    segments.map(|at| stroke.stretch(&points, at).inverse().matrix().as_mat2()).collect();
                 let Stroke { color, erasures, .. } = stroke;
-                (runs, Figure::Stamps(Stamps { walk, infill, points, density, color, erasures }))
+                (runs, Figure::Stamps(Stamps { walk, infill, points, density, unstretch, color, erasures }))
             }
             Form::Fill(fill) => {
                 let region = Region::new(&fill.contours, fill.paint);

@@ -6,8 +6,9 @@
 use glam::DVec2;
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::core::overlay_rule::OverlayRule;
+use i_overlay::core::solver::Solver;
+use i_overlay::float::overlay::{FloatOverlay, OverlayOptions};
 use i_overlay::float::simplify::SimplifyShape;
-use i_overlay::float::single::SingleFloatOverlay;
 
 use super::{Segment, turn};
 
@@ -64,8 +65,17 @@ pub fn capsule(segment: Segment, radii: [f64; 2]) -> Contour {
     cap(segment.0, radii[0], 90.0).chain(cap(segment.1, radii[1], -90.0)).collect()
 }
 
+/// Points in the middle of straight edges are kept: they are where a bound fill bends.
 fn overlay(region: &[Contour], other: &[Contour], rule: OverlayRule) -> Vec<Contour> {
-    from_shapes(to_arrays(region).overlay_as::<i64>(&to_arrays(other), rule, FillRule::NonZero))
+    let mut options = OverlayOptions::<f64, i64>::default();
+    (options.preserve_input_collinear, options.preserve_output_collinear) = (true, true);
+    let mut overlay = FloatOverlay::from_subj_and_clip_custom(
+        &to_arrays(region),
+        &to_arrays(other),
+        options,
+        Solver::default(),
+    );
+    from_shapes(overlay.overlay(rule, FillRule::NonZero))
 }
 
 fn to_arrays(contours: &[Contour]) -> Vec<Vec<[f64; 2]>> {

@@ -2,18 +2,22 @@
 
 use glam::DVec2;
 
+use super::lbs::{blended_transform, unposed};
 use super::refine::refined;
 use crate::Id;
 use crate::document::{Mark, Weights};
 use crate::geometry::Segment;
+use crate::rig::{Motion, Skeleton};
 
-/// A bone shares a point while it is no farther than the nearest bone plus a band. The band is this share
-/// of the distance to the nearest bone, so that a thick limb bends over a longer stretch than a thin one,
-const BAND_BY_DISTANCE: f64 = 0.6;
+/// A bone shares the points within a band beyond its end. The band is this many times the distance to the
+/// nearest bone, so that a thick limb bends over a longer stretch than a thin one,
+const BAND_BY_DISTANCE: f64 = 1.3;
 /// plus this share of the bone's own length, so that art which lies on the bones bends too.
 const BAND_BY_LENGTH: f64 = 0.12;
 /// Where weights change, control points lie no farther apart than this share of the median bone.
 const STEP_BY_LENGTH: f64 = 0.04;
+/// A blend that shrinks areas to less than this is too near singular to undo.
+const LEAST_AREA: f64 = 0.05;
 const MOST_CUTS: f64 = 4096.0;
 
 /// Weights as a function of position alone, so that lines, fills and holes that meet stay together.
@@ -36,10 +40,31 @@ impl DistanceField {
     }
 
     /// The mark with weights from this field, and with points added where it was too sparse to bend.
-    pub fn bind(&self, mark: &Mark) -> Mark {
+    fn bind(&self, mark: &Mark) -> Mark {
         let form = refined(&mark.form, |segment| self.cuts(segment));
         let rows: Vec<f64> = form.positions().into_iter().flat_map(|point| self.weights_at(point)).collect();
         Mark { form, weights: Some(Weights::from_rows(&self.ids, &rows)), ..mark.clone() }
+    }
+
+    /// Like `bind`, for a mark that shows where it should in the pose `skeleton`, which the field's bones are
+    /// in. Where the blend cannot be undone, a point follows its strongest bone alone.
+    pub fn bind_posed(&self, mark: &Mark, skeleton: &Skeleton) -> Mark {
+        let bound = self.bind(mark);
+        let Some(weights) = &bound.weights else { return bound };
+        if weights.bones().iter().all(|bone| *skeleton.motion(bone) == Motion::NONE) {
+            return bound;
+        }
+        let mut rows = weights.rows().to_vec();
+        for row in rows.chunks_mut(weights.bones().len()) {
+            if blended_transform(weights, row, skeleton).matrix2.determinant().abs() < LEAST_AREA {
+                let strongest = (0..row.len()).max_by(|&a, &b| row[a].total_cmp(&row[b]));
+                row.iter_mut()
+                    .enumerate()
+                    .for_each(|(bone, weight)| *weight = f64::from(Some(bone) == strongest));
+            }
+        }
+        let weights = Weights::from_rows(weights.bones(), &rows);
+        Mark { form: unposed(&bound.form, &weights, skeleton), weights: Some(weights), ..bound }
     }
 
     fn weights_at(&self, point: DVec2) -> Vec<f64> {
@@ -47,7 +72,10 @@ impl DistanceField {
         let nearest = weights.iter().copied().fold(f64::INFINITY, f64::min);
         for (weight, bone) in weights.iter_mut().zip(&self.bones) {
             let band = (nearest * BAND_BY_DISTANCE + bone.length() * BAND_BY_LENGTH).max(1e-6);
-            let closeness = (1.0 - (*weight - nearest) / band).max(0.0);
+            // Along a straight limb, this is how far past the bone's end the point lies, in bands.
+            let beyond = (*weight * *weight - nearest * nearest).sqrt() / band;
+            // Easing it in keeps the weights smooth where two bones are equally near.
+            let closeness = (1.0 - beyond * beyond / (beyond + 0.15)).max(0.0);
             *weight = closeness * closeness;
         }
         let sum: f64 = weights.iter().sum();

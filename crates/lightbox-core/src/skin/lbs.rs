@@ -123,3 +123,34 @@ fn blend_all(pulls: &[Pull], rows: &[f64], points: &mut [Placed]) {
         }
     }
 }
+
+/// The form that `posed` would take to where the mark lies now. No point's blend may be singular.
+pub(super) fn unposed(form: &Form, weights: &Weights, skeleton: &Skeleton) -> Form {
+    let back = |index: usize, point: DVec2| {
+        blended_transform(weights, weights.row(index), skeleton).inverse().transform_point2(point)
+    };
+    match form {
+        Form::Stroke(stroke) => {
+            let pulls: Vec<Pull> =
+                weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
+            let mut frames = vec![Placed::at(DVec2::ZERO); stroke.len()];
+            blend_all(&pulls, weights.rows(), &mut frames);
+            let undo = |(index, (point, by)): (usize, (&Placed, Placed))| {
+                let turn =
+                    Vec2::new(point.turn.dot(by.turn), point.turn.dot(by.turn.perp()) * by.width.signum());
+                Placed { position: back(index, point.position), turn, width: point.width / by.width }
+            };
+            Form::Stroke(Stroke {
+                placed: Some(stroke.points().iter().zip(frames).enumerate().map(undo).collect()),
+                ..stroke.clone()
+            })
+        }
+        Form::Fill(fill) => {
+            let mut contours = fill.contours.to_vec();
+            contours.iter_mut().flatten().enumerate().for_each(|(index, point)| *point = back(index, *point));
+            let paint =
+                fill.paint.transformed(|| blended_transform(weights, &weights.means(), skeleton).inverse());
+            Form::Fill(Fill { contours: contours.into(), paint })
+        }
+    }
+}

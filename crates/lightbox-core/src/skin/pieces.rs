@@ -1,9 +1,12 @@
 //! Parts of a mark that keep its look and its weights.
 
-use super::refine::resampled_stroke;
+use super::refine::{refined, resampled_stroke};
 use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::contour::{Contour, edges};
-use crate::geometry::nearest_on;
+use crate::geometry::{Segment, nearest_on};
+
+/// The most pixels between the points of an edge that is cut across a fill which bends.
+const NEW_EDGE_STEP: f64 = 6.0;
 
 /// The part of a stroke between two places, each a control point's index plus a fraction.
 pub(crate) fn stroke_piece(mark: &Mark, stroke: &Stroke, from: f64, to: f64) -> Mark {
@@ -18,24 +21,26 @@ pub(crate) fn stroke_piece(mark: &Mark, stroke: &Stroke, from: f64, to: f64) -> 
     }
 }
 
-/// The part of a fill that `contours` bound. Each point takes the weights of the nearest old edge.
+/// The part of a fill that `contours` bound. Each point takes the weights of the nearest old edge, and new
+/// edges get points to bend at.
 pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Mark {
-    let weights = mark.weights.as_ref().map(|weights| {
-        if weights.is_uniform() {
-            return weights.clone();
-        }
-        let mut following = Vec::new();
-        for contour in fill.contours.iter() {
-            let first = following.len();
-            following.extend((first + 1..first + contour.len()).chain([first]));
-        }
-        let old_edges = fill.contours.iter().flat_map(|contour| edges(contour));
-        let nearest = contours.iter().flatten().filter_map(|&point| nearest_on(old_edges.clone(), point));
-        weights.resampled(nearest.map(|place| (place.index, following[place.index], place.t)))
-    });
-    Mark {
-        weights,
-        form: Form::Fill(Fill { contours: contours.into(), paint: fill.paint.clone() }),
-        ..mark.clone()
+    let form = Form::Fill(Fill { contours: contours.into(), ..fill.clone() });
+    let Some(weights) = mark.weights.as_ref().filter(|weights| !weights.is_uniform()) else {
+        return Mark { form, ..mark.clone() };
+    };
+    let mut following = Vec::new();
+    for contour in fill.contours.iter() {
+        let first = following.len();
+        following.extend((first + 1..first + contour.len()).chain([first]));
     }
+    let old_edges: Vec<Segment> = fill.contours.iter().flat_map(|contour| edges(contour)).collect();
+    let nearest = |point| nearest_on(old_edges.iter().copied(), point).expect("a fill has edges");
+    let form = refined(&form, |edge| {
+        let steps = (edge.length() / NEW_EDGE_STEP).ceil().min(256.0);
+        let is_new = steps > 1.0 && nearest(edge.at(0.5)).distance > 1e-6;
+        (1..if is_new { steps as u32 } else { 0 }).map(|step| f64::from(step) / steps).collect()
+    });
+    let places =
+        form.positions().into_iter().map(nearest).map(|place| (place.index, following[place.index], place.t));
+    Mark { weights: Some(weights.resampled(places)), form, ..mark.clone() }
 }

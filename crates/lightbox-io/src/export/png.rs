@@ -7,6 +7,13 @@ use crate::{FileError, write_atomically};
 
 /// Writes 8-bit sRGB with straight alpha.
 pub fn png(image: &Image, path: &Path) -> Result<(), FileError> {
+    let others = ["jpg", "jpeg", "gif", "webp", "svg", crate::EXTENSION];
+    if path.extension().is_some_and(|ending| others.iter().any(|other| ending.eq_ignore_ascii_case(other))) {
+        return Err(FileError::new(
+            path,
+            crate::Problem::Write(io::Error::other("the picture is a PNG, so its name should end in .png")),
+        ));
+    }
     write_atomically(path, |file| encode(image, file))
 }
 

@@ -45,6 +45,9 @@ fn diagnose(text: &str) -> Problem {
     if text.trim_start().starts_with('[') {
         return Problem::NotADocument("it is a JSON array, as a script is".to_owned());
     }
+    if text.trim_start().starts_with('<') {
+        return Problem::NotADocument("it is XML; `lightbox import` makes a document of an SVG".to_owned());
+    }
     match serde_json::from_str::<Header>(text) {
         Err(error) => Problem::NotADocument(error.to_string()),
         Ok(Header { format, .. }) if format.as_deref() != Some(FORMAT) => {

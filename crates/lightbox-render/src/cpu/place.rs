@@ -103,9 +103,11 @@ impl PlacedRun {
             let (side, scale) = (1f32.copysign(width), width.abs().max(1e-6));
             let axis = turn * detail.axis.x + turn.perp() * (detail.axis.y * side);
             let texel = |tip: &crate::look::Tip| dab.radius * (from.width * lens.scale).abs() * tip.texel;
+            let (x, y, undo) =
+                (turn / scale, turn.perp() * side / scale, stamps.unstretch[dab.segment as usize]);
             *placed = PlacedDetail {
                 center: detail.center,
-                to_bind: [turn / scale, turn.perp() * side / scale],
+                to_bind: [x * undo.x_axis.x + y * undo.y_axis.x, x * undo.x_axis.y + y * undo.y_axis.y],
                 to_dab: [axis, axis.perp() * side],
                 roundness: detail.roundness,
                 scale,

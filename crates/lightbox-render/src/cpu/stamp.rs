@@ -185,16 +185,14 @@ fn unerased<S: Simd>(simd: S, erasures: &[Capsule], bind: [f32x16<S>; 3], scale:
     let most = [-inked.select(-x, far).reduce_min(), -inked.select(-y, far).reduce_min()];
     let mut erased = f32x16::splat(simd, 0.0);
     for capsule in erasures {
-        let Capsule { start, along, .. } = *capsule;
-        let margin = capsule.radius + capsule.growth.max(0.0) + 1.0 / scale;
-        let misses = |axis: usize| {
-            start[axis] + along[axis].min(0.0) - margin > most[axis]
-                || start[axis] + along[axis].max(0.0) + margin < least[axis]
-        };
-        if misses(0) || misses(1) {
+        let Capsule { start, along, stretch, bounds, .. } = *capsule;
+        // Half a pixel of antialiasing, under the strongest squeeze, and some slack.
+        let margin = 2.5 / scale;
+        if (0..2).any(|axis| bounds[axis] - margin > most[axis] || bounds[axis + 2] + margin < least[axis]) {
             continue;
         }
         let (dx, dy) = (x - start[0], y - start[1]);
+        let (dx, dy) = (dx * stretch[0] + dy * stretch[2], dx * stretch[1] + dy * stretch[3]);
         let t = saturate((dx * along[0] + dy * along[1]) * capsule.inverse_square);
         let (dx, dy) = (dx - t * along[0], dy - t * along[1]);
         let radius = (t * capsule.growth + capsule.radius) * scale;

@@ -50,7 +50,7 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let center = pair(start) + ((pair(end) - pair(start)) * t + scatter);
     let radius = radius_and_flow.x * width;
     let flow = thickened(radius_and_flow.y, select(number(start + 5u), 1.0, infill)) * min(radius * 2.5, 1.0);
-    let at = run.placed + lane * select(1u, 4u, detailed);
+    let at = run.placed + lane * select(1u, 5u, detailed);
     placed[at] = vec4(round(center * 4096.0) / 4096.0, radius, flow);
     if !detailed {
         return;
@@ -61,7 +61,11 @@ fn place(@builtin(global_invocation_id) id: vec3u) {
     let roundness_and_priority = dab_pair(infill, dab + 10u);
     let level = mip_level(radius_and_flow.x * start_width * item.tip_texel, item.tip_levels);
     let rgb = f32(dab_word(infill, dab + 12u) & 0xffffffu);
-    placed[at + 1u] = vec4(dab_pair(infill, dab + 6u), unit);
+    placed[at + 1u] = vec4(dab_pair(infill, dab + 6u), 0.0, 0.0);
     placed[at + 2u] = vec4(unit * axis.x + perp(unit) * (axis.y * side), max(width, 1e-6) * side, f32(level));
     placed[at + 3u] = vec4(roundness_and_priority, rgb, 0.0);
+    // The matrices that undo each segment's stretch follow the points.
+    let undo = item.points + (item.last_point + 1u) * 6u + segment * 4u;
+    let rows = mat2x2(unit, perp(unit) * side) * mat2x2(pair(undo), pair(undo + 2u));
+    placed[at + 4u] = vec4(rows[0], rows[1]) / max(width, 1e-6);
 }

@@ -166,7 +166,7 @@ impl Scene {
                         dabs.len() as u32 | flag(!is_walked, IS_INFILL),
                         self.placed as u32,
                     ));
-                    self.placed += dabs.len() * if detailed { 4 } else { 1 };
+                    self.placed += dabs.len() * if detailed { 5 } else { 1 };
                 }
             }
             Figure::Region(region) => {
@@ -195,6 +195,7 @@ impl Scene {
                 (view.transform.transform_point2(point.position).as_vec2(), lens.turn(point.turn));
             self.add_numbers(&[position.x, position.y, turn.x, turn.y, point.width * lens.scale, density]);
         }
+        stamps.unstretch.iter().for_each(|matrix| self.add_numbers(&matrix.to_cols_array()));
         item.last_point = stamps.points.len() as u32 - 1;
         item.extras = self.words.len() as u32;
         for capsule in capsules(stamps) {

@@ -62,7 +62,7 @@ const IS_INFILL = 0x80000000u;
 @group(0) @binding(2) var<storage> words: array<u32>;
 @group(0) @binding(3) var<storage> items: array<Item>;
 @group(0) @binding(4) var<storage> runs: array<Run>;
-// For each dab x, y, radius and flow; and with details, three more as place.wgsl writes them.
+// For each dab x, y, radius and flow; and with details, four more as place.wgsl writes them.
 @group(0) @binding(5) var<storage, read_write> placed: array<vec4f>;
 @group(0) @binding(6) var picture: texture_storage_2d<rgba8unorm, write>;
 

@@ -32,7 +32,7 @@ fn stamp_rich(run: Run, item: Item, pixel: vec2f) {
     let detailed = has(item.flags, HAS_DETAILS);
     var own_bind = vec3(0.0);
     for (var lane = 0u; lane < (run.count & ~IS_INFILL); lane++) {
-        let at = run.placed + lane * select(1u, 4u, detailed);
+        let at = run.placed + lane * select(1u, 5u, detailed);
         let dab = placed[at];
         let offset = pixel - dab.xy;
         var alpha = 0.0;
@@ -46,9 +46,8 @@ fn stamp_rich(run: Run, item: Item, pixel: vec2f) {
         if !detailed || alpha <= 0.0 {
             continue;
         }
-        let frame = placed[at + 1u];
-        let scale = placed[at + 2u].z;
-        let bind = frame.xy + vec2(dot(offset, frame.zw) / abs(scale), dot(offset, perp(frame.zw)) / scale);
+        let rows = placed[at + 4u];
+        let bind = placed[at + 1u].xy + vec2(dot(offset, rows.xy), dot(offset, rows.zw));
         own_bind += vec3(bind * alpha, 0.0);
         let tint = placed[at + 3u];
         coverage.tint += vec4(unpack4x8unorm(u32(tint.z)).rgb, 1.0) * (tint.y * alpha);
@@ -87,8 +86,8 @@ fn shaped(at: u32, item: Item, offset: vec2f) -> f32 {
 fn unerased(item: Item, bind: vec2f, scale: f32) -> f32 {
     var erased = 0.0;
     for (var index = 0u; index < item.extra_count; index++) {
-        let capsule = item.extras + index * 8u;
-        let offset = bind - pair(capsule);
+        let capsule = item.extras + index * 16u;
+        let offset = mat2x2(pair(capsule + 8u), pair(capsule + 10u)) * (bind - pair(capsule));
         let along = pair(capsule + 2u);
         let t = saturate(dot(offset, along) * number(capsule + 4u));
         let radius = (number(capsule + 5u) + t * number(capsule + 6u)) * scale;

@@ -71,8 +71,11 @@ impl Canvas {
             room.min.round(),
             room.max.round().max(room.min.round() + egui::Vec2::splat(1.0)),
         );
-        (self.area, self.had_popup) = (pixels / scale, ui.ctx().any_popup_open());
+        (self.area, self.had_popup) = (pixels / scale, egui::Popup::is_any_open(ui.ctx()));
         let response = ui.allocate_rect(self.area, Sense::CLICK | Sense::DRAG);
+        if response.is_pointer_button_down_on() {
+            ui.memory_mut(egui::Memory::stop_text_input);
+        }
         let corner = DVec2::new(pixels.min.x.into(), pixels.min.y.into());
 
         editor.viewport.pixels_per_point = scale.into();

@@ -77,7 +77,7 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                 ui.spacing_mut().item_spacing.x = GAP;
                 let viewport = desk.editor.viewport;
                 desk.button(ui, Icon::Maximize, Command::Fit, ROW, false);
-                desk.button(ui, Icon::FlipHorizontal2, Command::Mirror, ROW, viewport.is_mirrored());
+                desk.button(ui, Icon::FlipVertical2, Command::Mirror, ROW, viewport.is_mirrored());
                 desk.button(ui, Icon::ZoomIn, Command::ZoomIn, ROW, false);
                 ui.add_sized([12.0 * GAP, ROW], egui::Label::new(format!("{:.0}%", viewport.zoom() * 100.0)));
                 desk.button(ui, Icon::ZoomOut, Command::ZoomOut, ROW, false);

@@ -36,10 +36,8 @@ fn hex_field(ui: &mut Ui, color: &mut Color) {
     let id = ui.scope_id().with("hex");
     let typed = ui.data(|data| data.get_temp(id)).filter(|_| ui.memory(|memory| memory.has_focus(id)));
     let mut text: String = typed.unwrap_or_else(|| color.to_string());
-    let field = ui.add_sized(
-        [20.0 * GAP, ROW],
-        egui::TextEdit::singleline(&mut text).id(id).align(egui::Align2::LEFT_CENTER),
-    );
+    let field =
+        ui.add_sized([21.0 * GAP, ROW], widgets::text_field(&mut text).id(id)).accessible_name("Colour code");
     if field.gained_focus() {
         widgets::select_all(ui, id);
     }
@@ -58,16 +56,13 @@ fn wheel(ui: &mut Ui, color: &mut Color) {
     let mut hsv: Vec3 =
         remembered.filter(|&hsv| Color::from_hsv(hsv) == *color).unwrap_or_else(|| color.to_hsv());
     if let Some(place) = response.interact_pointer_pos() {
-        let pressed_at = response
-            .total_drag_delta()
-            .map(|moved| place - moved)
-            .or(ui.input(|input| input.pointer.press_origin()));
-        let on_ring = pressed_at.map(|at| at.distance(center) > outer - RING - GAP / 2.0);
-        let on_ring =
-            on_ring.or(ui.data(|data| data.get_temp(response.id)).filter(|_| response.drag_stopped()));
-        let on_ring = on_ring.unwrap_or(place.distance(center) > outer - RING - GAP / 2.0);
-        ui.data_mut(|data| data.insert_temp(response.id, on_ring));
-        if on_ring {
+        if response.drag_started() {
+            ui.data_mut(|data| {
+                data.insert_temp(response.id, place.distance(center) > outer - RING - GAP / 2.0)
+            });
+        }
+        let began_on_ring = ui.data(|data| data.get_temp(response.id)).unwrap_or(false);
+        if began_on_ring {
             hsv.x = ((place - center).angle() / TAU + 0.25).rem_euclid(1.0);
         } else {
             let share = ((place - square.min) / square.size()).clamp(Vec2::ZERO, Vec2::splat(1.0));

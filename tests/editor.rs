@@ -1,0 +1,192 @@
+//! Gestures on the editor, with no window.
+
+use glam::{DVec2, UVec2};
+use lightbox_app::editor::tools::Tool;
+use lightbox_app::editor::{Command, Editor, Held, Notice, Session};
+use lightbox_app::pen::{Button, Event, Phase, Sample, Stream};
+use lightbox_core::Document;
+use lightbox_core::animate::pose_at;
+use serde_json::json;
+
+use crate::brush::dabs_of;
+use crate::support::*;
+
+const DOWN: Phase = Phase::Down(Button::Tip);
+const UP: Phase = Phase::Up(Button::Tip);
+
+/// An editor whose screen pixels are the canvas's.
+fn editor_of(document: Document) -> Editor {
+    let mut editor = Editor::new(Session::untitled(document));
+    editor.viewport.lay_out(UVec2::splat(256), UVec2::splat(256));
+    editor.run(Command::ActualSize);
+    editor
+}
+
+fn event(phase: Phase, [x, y, pressure]: [f64; 3]) -> Event {
+    Event {
+        phase,
+        sample: Sample { position: DVec2::new(x, y), pressure: Some(pressure), ..Sample::default() },
+    }
+}
+
+fn drag(path: &[[f64; 3]]) -> Vec<Event> {
+    let moves = path[1..].iter().map(|&point| event(Phase::Move, point));
+    [event(DOWN, path[0])].into_iter().chain(moves).chain([event(UP, path[path.len() - 1])]).collect()
+}
+
+/// Along a circle of radius 60 about `center`.
+fn arc(center: [f64; 2], from: f64, to: f64, steps: u32) -> Vec<[f64; 3]> {
+    let angle = |step: u32| (from + (to - from) * f64::from(step) / f64::from(steps)).to_radians();
+    (0..=steps)
+        .map(|step| [center[0] + 60.0 * angle(step).cos(), center[1] + 60.0 * angle(step).sin(), 0.7])
+        .collect()
+}
+
+fn turn_of(editor: &Editor, frame: u32, bone: &'static str) -> f64 {
+    pose_at(&editor.document().pose_track, frame).get(&bone.into()).map_or(0.0, |pose| pose.rotate)
+}
+
+#[test]
+fn there_is_no_blob_at_pen_down() {
+    let mut editor = editor_of(sheet(json!([])));
+    editor.brush.settings.size = 40.0;
+    editor.pointer(drag(&[[20.0, 128.0, 0.0], [20.0, 128.0, 0.1], [60.0, 128.0, 0.1]]));
+    let image = picture(editor.document(), 0);
+    assert!(width_at(&image, 40) > 3.0 && (0..256).all(|x| width_at(&image, x) <= 5.0));
+}
+
+#[test]
+fn one_contact_on_both_streams_is_one_stroke_and_one_step() {
+    for echo_first in [false, true] {
+        let (mut editor, mut stream) = (editor_of(sheet(json!([]))), Stream::default());
+        for pen in drag(&arc([128.0, 128.0], 0.0, 90.0, 9)) {
+            for is_echo in [echo_first, !echo_first] {
+                if is_echo {
+                    stream.pointer(pen.phase, Sample { pressure: None, ..pen.sample })
+                } else {
+                    stream.pen(pen)
+                }
+            }
+        }
+        editor.pointer(stream.take());
+        assert_eq!(editor.document().layers[0].drawings[&0].marks.len(), 1);
+        assert!(dabs_of(editor.document()).dabs.iter().all(|dab| dab.radius < 2.2));
+        editor.run(Command::Undo);
+        assert!(!editor.can_run(Command::Undo));
+    }
+}
+
+#[test]
+fn the_mark_does_not_depend_on_the_sample_rate_or_on_batching() {
+    let drawn = |samples: u32, batch: usize| {
+        let mut editor = editor_of(sheet(json!([])));
+        drag(&arc([128.0, 128.0], 0.0, 180.0, samples))
+            .chunks(batch)
+            .for_each(|events| editor.pointer(events.to_vec()));
+        Document::clone(editor.document())
+    };
+    assert!(dabs_of(&drawn(30, 1)).dabs.len().abs_diff(dabs_of(&drawn(120, 1)).dabs.len()) <= 1);
+    assert_eq!(drawn(120, 7), drawn(120, 1));
+}
+
+#[test]
+fn p4_pen_up_changes_no_pixel() {
+    let (mut editor, mut events) = (editor_of(sheet(json!([]))), drag(&arc([128.0, 128.0], 0.0, 200.0, 20)));
+    editor.brush.settings.grain = 0.8;
+    let up = events.pop();
+    editor.pointer(events);
+    let wet = picture(editor.document(), 0);
+    editor.pointer(up);
+    assert!(ink(&wet) > 300.0 && editor.can_run(Command::Undo));
+    assert_eq!(picture(&reloaded(editor.document()), 0), wet);
+}
+
+#[test]
+fn every_tool_cancels_at_every_step_and_a_whole_gesture_is_one_undo() {
+    let (start, events) = (sheet(arm()), drag(&arc([128.0, 128.0], 0.0, 70.0, 6)));
+    for tool in Tool::ALL {
+        for cancel_after in 1..=events.len() {
+            let mut editor = editor_of(start.clone());
+            editor.run(Command::Use(tool));
+            events[..cancel_after].iter().for_each(|&event| editor.pointer([event]));
+            if cancel_after == events.len() && tool != Tool::Hand {
+                assert_ne!(**editor.document(), start, "{tool:?}");
+                editor.run(Command::Undo);
+            }
+            editor.run(Command::Cancel);
+            editor.pointer(events[cancel_after..].to_vec());
+            assert!(
+                **editor.document() == start && !editor.can_run(Command::Undo),
+                "{tool:?} after {cancel_after}"
+            );
+        }
+    }
+}
+
+#[test]
+fn dragging_on_past_180_degrees_keeps_counting() {
+    let mut editor = editor_of(sheet(json!([arm(), key(0, json!({"lower": {"rotate": 170}}))])));
+    editor.run(Command::Use(Tool::Pose));
+    editor.pointer(drag(&arc([128.0, 128.0], 170.0, 190.0, 5)));
+    assert_eq!(turn_of(&editor, 0, "lower"), 190.0);
+}
+
+#[test]
+fn a_bone_follows_the_pen_under_a_mirrored_parent_and_a_first_key_keeps_frame_zero() {
+    let mut editor = editor_of(sheet(json!([arm(), key(0, json!({"upper": {"scale": [1, -1]}}))])));
+    editor.run(Command::Use(Tool::Pose));
+    editor.go_to(10);
+    editor.pointer(drag(&arc([128.0, 128.0], 0.0, 90.0, 9)));
+    assert_near(tip(editor.document(), 10, "lower"), [128.0, 228.0]);
+    assert_eq!(turn_of(&editor, 0, "lower"), 0.0);
+    editor.pointer(drag(&[[28.0, 128.0, 1.0], [38.0, 108.0, 1.0]]));
+    assert_near(tip(editor.document(), 10, "lower"), [138.0, 208.0]);
+}
+
+#[test]
+fn p6_the_view_never_touches_the_document_and_the_pen_lands_where_it_points() {
+    let mut editor = editor_of(sheet(json!([])));
+    let space = Held { space: true, ..Held::default() };
+    for held in [space, Held { ctrl: true, ..space }, Held { shift: true, ..space }] {
+        let before = editor.viewport;
+        editor.held = held;
+        editor.pointer(drag(&[[200.0, 100.0, 1.0], [240.0, 170.0, 1.0]]));
+        assert_ne!(editor.viewport, before);
+    }
+    editor.run(Command::Mirror);
+    assert!(!editor.session.has_unsaved_work());
+    editor.held = Held::default();
+    editor.pointer(drag(&[[90.0, 70.0, 1.0]]));
+    assert!(
+        editor
+            .viewport
+            .to_screen()
+            .transform_point2(points(editor.document(), 0, 0)[0])
+            .distance(DVec2::new(90.0, 70.0))
+            < 0.02
+    );
+}
+
+#[test]
+fn the_brush_draws_on_the_held_drawing_makes_a_first_layer_and_refuses_a_hidden_one() {
+    let (mut editor, tap) = (editor_of(Document::default()), drag(&[[9.0, 9.0, 1.0]]));
+    editor.pointer(tap.clone());
+    editor.go_to(5);
+    editor.pointer(tap.clone());
+    assert_eq!(editor.document().layers[0].drawings[&0].marks.len(), 2);
+    let mut hidden = editor_of(sheet(json!({"op": "setLayer", "layer": "art", "hidden": true})));
+    hidden.pointer(tap);
+    assert!(matches!(hidden.notice, Some(Notice::Problem(_))) && !hidden.session.has_unsaved_work());
+}
+
+#[test]
+fn playback_follows_the_clock_and_loops() {
+    let mut editor = editor_of(sheet(json!({"op": "setTiming", "fps": 10, "frames": 20})));
+    editor.go_to(3);
+    editor.run(Command::Play);
+    let frames = [100.0, 100.15, 101.05, 102.05].map(|now| {
+        editor.tick(now);
+        editor.frame()
+    });
+    assert_eq!(frames, [3, 4, 13, 3]);
+}

@@ -1,0 +1,49 @@
+//! What holds after any sequence of edits.
+
+use lightbox_core::evaluate::Evaluator;
+use lightbox_render::cpu;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use crate::corpus::{brushes, wedge};
+use crate::support::*;
+
+/// Some of these are refused, as when they name a mark or bone that has gone.
+fn any_edit() -> impl Strategy<Value = Value> {
+    let numbers = (0..13, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
+        let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
+        let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
+        let at = |op: &str, more: Value| merged(on_art(op, more), json!({"frame": frame}));
+        match kind {
+            0 | 1 => stroke(brushes()[choice].clone(), path, json!({"frame": frame, "color": "#3060c0c0"})),
+            2 => fill(json!([triangle]), json!({"frame": frame})),
+            3 => bind(),
+            4 | 5 => key(frame, json!({bone: {"rotate": a * 2.0, "translate": [b / 9.0, c / 9.0], "scale": [d / 64.0 - 1.0, e / 100.0 - 0.5]}})),
+            6 => at("erase", json!({"path": path, "size": 1.0 + g / 8.0})),
+            7 => at("cutMarks", json!({"region": triangle})),
+            8 => at("moveMarks", json!({"marks": [mark], "rotate": a, "pivot": [b, c], "scale": [d / 128.0 - 1.0, 1]})),
+            9 => json!([at("commitPose", json!({})), at("setFrozen", json!({"frozen": choice < 3}))]),
+            10 => at("orderMarks", json!({"marks": [mark], "to": "front"})),
+            11 => json!([bake(0, 2), {"op": "setLayer", "layer": "art", "hidden": false, "opacity": 0.5}]),
+            _ => json!({"op": "removeBone", "id": bone}),
+        }
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn documents_reload_exactly_and_draw_the_same_cached_as_afresh(steps in prop::collection::vec((any_edit(), 0..3u32), 1..20)) {
+        let mut document = sheet(json!([wedge(), arm()]));
+        let (mut evaluator, mut canvas) = (Evaluator::default(), cpu::Canvas::default());
+        for (step, frame) in steps {
+            document = try_edit(&document, step).unwrap_or(document);
+            prop_assert!(reloaded(&document) == document);
+            canvas.draw(evaluator.evaluate(&document, frame), view_of(&document, 1.0));
+            prop_assert_eq!(canvas.image(), &picture(&document, frame));
+        }
+    }
+}

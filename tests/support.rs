@@ -1,0 +1,161 @@
+//! Short ways to build documents and to look at their pictures.
+
+use std::path::{Path, PathBuf};
+
+use glam::DVec2;
+use lightbox_core::Document;
+use lightbox_core::evaluate::Evaluator;
+use lightbox_core::query::inspect;
+use lightbox_render::{Image, View, cpu};
+use serde_json::{Value, json};
+
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// Lists in the script, at any depth, are spliced into it.
+pub fn try_edit(document: &Document, script: Value) -> Result<Document, String> {
+    fn splice(value: Value) -> Vec<Value> {
+        match value {
+            Value::Array(items) => items.into_iter().flat_map(splice).collect(),
+            edit => vec![edit],
+        }
+    }
+    let edits = lightbox_io::read_script(&Value::from(splice(script)).to_string(), Path::new(""));
+    document.edited(&edits.map_err(|error| error.to_string())?).map_err(|error| error.to_string())
+}
+
+pub fn edit(document: &Document, script: Value) -> Document {
+    try_edit(document, script).unwrap()
+}
+
+/// A transparent 256 x 256 canvas with one layer, `art`, and then the script.
+pub fn sheet(script: Value) -> Document {
+    edit(
+        &Document::default(),
+        json!([{"op": "setCanvas", "width": 256, "height": 256}, {"op": "addLayer", "id": "art"}, script]),
+    )
+}
+
+pub fn merged(mut base: Value, more: Value) -> Value {
+    base.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+    base
+}
+
+/// A black stroke on `art` at frame 0, with a brush of its own. `more` adds or replaces fields.
+pub fn stroke(brush: Value, points: Value, more: Value) -> Value {
+    let stroke = json!({"op": "addStroke", "layer": "art", "frame": 0, "brush": "b", "color": "#000000", "points": points});
+    json!([merged(json!({"op": "addBrush", "id": "b"}), brush), merged(stroke, more)])
+}
+
+pub fn fill(contours: Value, more: Value) -> Value {
+    merged(
+        json!({"op": "addFill", "layer": "art", "frame": 0, "color": "#ff0000", "contours": contours}),
+        more,
+    )
+}
+
+pub fn rectangle(left: f64, top: f64, right: f64, bottom: f64) -> Value {
+    json!([[left, top], [right, top], [right, bottom], [left, bottom]])
+}
+
+pub fn bone(id: &str, parent: Option<&str>, head: [i32; 2], tip: [i32; 2]) -> Value {
+    json!({"op": "addBone", "id": id, "parent": parent, "head": head, "tip": tip})
+}
+
+/// `upper` and `lower`, along y = 128 from x = 28 to 228, with the elbow in the middle of the canvas.
+pub fn arm() -> Value {
+    json!([bone("upper", None, [28, 128], [128, 128]), bone("lower", Some("upper"), [128, 128], [228, 128])])
+}
+
+pub fn key(frame: u32, bones: Value) -> Value {
+    json!({"op": "keyPose", "frame": frame, "ease": "linear", "bones": bones})
+}
+
+pub fn bind() -> Value {
+    json!({"op": "autoBind", "layer": "art"})
+}
+
+pub fn bake(from: u32, to: u32) -> Value {
+    json!({"op": "bake", "layer": "art", "from": from, "to": to, "into": "baked"})
+}
+
+/// An edit of the drawing that `art` shows at frame 0.
+pub fn on_art(op: &str, more: Value) -> Value {
+    merged(json!({"op": op, "layer": "art", "frame": 0}), more)
+}
+
+pub fn view_of(document: &Document, scale: f64) -> View {
+    View::whole(document.canvas.size(), scale).unwrap()
+}
+
+pub fn picture_at(document: &Document, frame: u32, scale: f64) -> Image {
+    cpu::render(Evaluator::default().evaluate(document, frame), view_of(document, scale))
+}
+
+pub fn picture(document: &Document, frame: u32) -> Image {
+    picture_at(document, frame, 1.0)
+}
+
+pub fn alpha(image: &Image, x: u32, y: u32) -> u8 {
+    image.pixel(x, y)[3]
+}
+
+/// The sum of alpha, in whole pixels.
+pub fn ink(image: &Image) -> f64 {
+    image.pixels.iter().map(|pixel| f64::from(pixel[3]) / 255.0).sum()
+}
+
+/// The sum of alpha down one column: the width of a level line.
+pub fn width_at(image: &Image, x: u32) -> f64 {
+    (0..image.size.y).map(|y| f64::from(alpha(image, x, y)) / 255.0).sum()
+}
+
+/// The greatest difference in any premultiplied channel of any pixel, out of 255.
+pub fn worst(a: &Image, b: &Image) -> f64 {
+    assert_eq!(a.size, b.size);
+    let channel = |pixel: &[u8; 4], at: usize| {
+        f64::from(pixel[at]) * if at < 3 { f64::from(pixel[3]) / 255.0 } else { 1.0 }
+    };
+    let differences = a
+        .pixels
+        .iter()
+        .zip(&b.pixels)
+        .flat_map(|(a, b)| (0..4).map(move |at| (channel(a, at) - channel(b, at)).abs()));
+    differences.fold(0.0, f64::max)
+}
+
+/// The picture with each pixel fetched from where `source` says; clear where that is outside.
+pub fn rearranged(image: &Image, source: impl Fn(i32, i32) -> (i32, i32)) -> Image {
+    let (width, height) = (image.size.x as i32, image.size.y as i32);
+    let fetch = |at: i32| match source(at % width, at / width) {
+        (x, y) if (0..width).contains(&x) && (0..height).contains(&y) => image.pixel(x as u32, y as u32),
+        _ => [0; 4],
+    };
+    Image { size: image.size, pixels: (0..width * height).map(fetch).collect() }
+}
+
+pub fn saved(document: &Document) -> String {
+    let mut bytes = Vec::new();
+    lightbox_io::format::write(document, &mut bytes).unwrap();
+    String::from_utf8(bytes).unwrap()
+}
+
+pub fn reloaded(document: &Document) -> Document {
+    lightbox_io::format::read(&saved(document)).unwrap()
+}
+
+/// The posed points of a stroke of the bottom layer.
+pub fn points(document: &Document, frame: u32, stroke: usize) -> Vec<DVec2> {
+    let points = inspect(document, frame, true).layers.remove(0).strokes.remove(stroke).points.unwrap();
+    points.into_iter().map(|[x, y, _]| DVec2::new(x, y)).collect()
+}
+
+pub fn tip(document: &Document, frame: u32, bone: &'static str) -> DVec2 {
+    inspect(document, frame, false).bones[&bone.into()].tip
+}
+
+#[track_caller]
+pub fn assert_near(actual: DVec2, expected: [f64; 2]) {
+    assert!(actual.distance(expected.into()) < 1e-9, "{actual} is not {expected:?}");
+}
