@@ -78,7 +78,7 @@ fn render_and_export_show_what_the_document_holds() {
     fs::write(folder.0.path().join("out/notes.txt"), "mine").unwrap();
     folder.ok(
         "edit wave.lightbox - -o short.lightbox",
-        "\u{feff}[{\"op\": \"setTiming\",\r\n\"fps\": 12, \"frames\": 3}]",
+        "\u{feff}[{\"op\": \"setTiming\",\r\n\"fps\": 12, \"frames\": 3.0}]",
     );
     folder.ok("export short.lightbox --format png -o out", "");
     assert_eq!(fs::read_dir(folder.0.path().join("out")).unwrap().count(), 4);

@@ -54,6 +54,12 @@ fn parse_edit(index: usize, text: &str) -> Result<Edit, EditError> {
         }
         Err(error) => return Err(fail(None, Invalid::new("", format_args!("{error} of this edit")))),
     };
+    // JSON has one kind of number, and many programs write a count as 3.0.
+    for value in fields.values_mut() {
+        if let Some(number) = value.as_f64().filter(|&number| number == f64::from(number as u32)) {
+            *value = (number as u32).into();
+        }
+    }
     let ops = || Edit::OPS.join(", ");
     let Some(Value::String(op)) = fields.remove("op") else {
         return Err(fail(None, Invalid::new("op", format_args!("must be given, as one of {}", ops()))));

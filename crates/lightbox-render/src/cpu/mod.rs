@@ -12,6 +12,7 @@ mod block;
 mod fill;
 mod paint;
 mod place;
+mod prefetch;
 mod stamp;
 mod texture;
 mod tile;

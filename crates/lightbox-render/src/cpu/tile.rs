@@ -12,6 +12,7 @@ use super::block::{Blocks, Lanes, Plane};
 use super::fill::Winding;
 use super::paint::Painter;
 use super::place::PlacedRun;
+use super::prefetch::{fetch, look_ahead};
 use super::stamp::Coverage;
 use crate::View;
 use crate::binning::{Bins, Entry};
@@ -73,7 +74,10 @@ impl Tile<'_> {
                 continue;
             }
             scratch.hidden = Blocks::default();
+            let mut ahead = entries;
             for group in entries.chunk_by(|a, b| bins.item(a).group == bins.item(b).group) {
+                ahead = &ahead[group.len()..];
+                look_ahead(bins, ahead);
                 self.draw_group(simd, scratch, group, &lens);
                 if scratch.hidden == Blocks::ALL {
                     break;
@@ -177,6 +181,9 @@ impl Tile<'_> {
             scratch.capsules.extend(capsules(stamps));
         }
         for run in entry.runs() {
+            if run + 1 < entry.runs().end {
+                fetch(stamps.run(run + 1).0);
+            }
             let blocks = self.open_blocks(item.shape.runs[run], fringe(item.shape), scratch.hidden);
             if blocks.is_empty() {
                 continue;
