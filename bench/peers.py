@@ -60,7 +60,7 @@ def time_mypaint(scene: Scene, picture_path: pathlib.Path | None) -> Result:
                    for threaded in "01"]
         if picture_path:
             tiles = np.fromfile(tile_file, np.uint16).reshape(-(-scene.height // 64), -1, 64, 64, 4)
-            pixels = np.hstack(np.hstack(tiles))[:scene.height, :scene.width, :3]
+            pixels = np.hstack(list(np.hstack(list(tiles))))[:scene.height, :scene.width, :3]
             Image.fromarray(np.minimum(pixels >> 7, 255).astype(np.uint8)).save(picture_path)
     best = min(statistics.median(map(float, output.split())) for output in outputs)
     return {"ms": round(best, 3), "timed": "stamp", "version": pkg_config("--modversion")[0], "dabs": len(dabs)}

@@ -34,7 +34,7 @@ class Scene:
 
     def angle(self, bone: str, frame: int) -> float:
         angles = [key["bones"][bone]["rotate"] for key in self.keys]
-        return np.interp(frame, [key["frame"] for key in self.keys], angles)
+        return float(np.interp(frame, [key["frame"] for key in self.keys], angles))
 
     def skinning_matrices(self, frame: int) -> dict[str, Array]:
         """Bone id -> the 3x3 matrix from bind pose to this frame's pose."""

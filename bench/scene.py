@@ -7,6 +7,7 @@
 The seed changes every stroke and pose, so an untuned input is one flag away.
 """
 import argparse
+import itertools
 import json
 import math
 import random
@@ -39,10 +40,10 @@ CHAINS = {
 def chain_bones(prefix: str, name: str, centre: tuple[float, float]) -> Iterator[Edit]:
     parent, _, joints = CHAINS[name]
     placed = [[centre[0] + x, centre[1] + y] for x, y in joints]
-    for index, (head, tip) in enumerate(zip(placed, placed[1:])):
+    for index, (head, tip) in enumerate(itertools.pairwise(placed)):
         bone = {"op": "addBone", "id": f"{prefix}{name}.{index}", "head": head, "tip": tip}
         if index or parent:
-            bone["parent"] = f"{prefix}{name}.{index - 1}" if index else prefix + parent
+            bone["parent"] = f"{prefix}{name}.{index - 1}" if index else f"{prefix}{parent}"
         yield bone
 
 
