@@ -1,7 +1,7 @@
 //! Gestures on the editor, with no window.
 
 use glam::{DVec2, UVec2};
-use lightbox_app::editor::tools::Tool;
+use lightbox_app::editor::tools::{Tool, Workspace};
 use lightbox_app::editor::{Command, Editor, Held, Notice, Session};
 use lightbox_app::pen::{Button, Event, Phase, Sample, Stream};
 use lightbox_core::Document;
@@ -11,31 +11,31 @@ use serde_json::json;
 use crate::brush::dabs_of;
 use crate::support::*;
 
-const DOWN: Phase = Phase::Down(Button::Tip);
-const UP: Phase = Phase::Up(Button::Tip);
+pub const DOWN: Phase = Phase::Down(Button::Tip);
+pub const UP: Phase = Phase::Up(Button::Tip);
 
 /// An editor whose screen pixels are the canvas's.
-fn editor_of(document: Document) -> Editor {
+pub fn editor_of(document: Document) -> Editor {
     let mut editor = Editor::new(Session::untitled(document));
     editor.viewport.lay_out(UVec2::splat(256), UVec2::splat(256));
     editor.run(Command::ActualSize);
     editor
 }
 
-fn event(phase: Phase, [x, y, pressure]: [f64; 3]) -> Event {
+pub fn event(phase: Phase, [x, y, pressure]: [f64; 3]) -> Event {
     Event {
         phase,
         sample: Sample { position: DVec2::new(x, y), pressure: Some(pressure), ..Sample::default() },
     }
 }
 
-fn drag(path: &[[f64; 3]]) -> Vec<Event> {
+pub fn drag(path: &[[f64; 3]]) -> Vec<Event> {
     let moves = path[1..].iter().map(|&point| event(Phase::Move, point));
     [event(DOWN, path[0])].into_iter().chain(moves).chain([event(UP, path[path.len() - 1])]).collect()
 }
 
 /// Along a circle of radius 60 about `center`.
-fn arc(center: [f64; 2], from: f64, to: f64, steps: u32) -> Vec<[f64; 3]> {
+pub fn arc(center: [f64; 2], from: f64, to: f64, steps: u32) -> Vec<[f64; 3]> {
     let angle = |step: u32| (from + (to - from) * f64::from(step) / f64::from(steps)).to_radians();
     (0..=steps)
         .map(|step| [center[0] + 60.0 * angle(step).cos(), center[1] + 60.0 * angle(step).sin(), 0.7])
@@ -103,13 +103,16 @@ fn p4_pen_up_changes_no_pixel() {
 
 #[test]
 fn every_tool_cancels_at_every_step_and_a_whole_gesture_is_one_undo() {
-    let (start, events) = (sheet(arm()), drag(&arc([128.0, 128.0], 0.0, 70.0, 6)));
-    for tool in Tool::ALL {
+    let start =
+        sheet(json!([arm(), stroke(json!({"size": 4}), json!([[188, 100, 1], [188, 190, 1]]), json!({}))]));
+    let events = drag(&arc([128.0, 128.0], 0.0, 70.0, 6));
+    for &tool in Workspace::ALL.iter().flat_map(|workspace| workspace.tools()) {
         for cancel_after in 1..=events.len() {
             let mut editor = editor_of(start.clone());
+            editor.run(Command::SelectAll);
             editor.run(Command::Use(tool));
             events[..cancel_after].iter().for_each(|&event| editor.pointer([event]));
-            if cancel_after == events.len() && tool != Tool::Hand {
+            if cancel_after == events.len() && ![Tool::Hand, Tool::Picker].contains(&tool) {
                 assert_ne!(**editor.document(), start, "{tool:?}");
                 editor.run(Command::Undo);
             }
@@ -124,7 +127,7 @@ fn every_tool_cancels_at_every_step_and_a_whole_gesture_is_one_undo() {
 }
 
 #[test]
-fn dragging_on_past_180_degrees_keeps_counting() {
+pub fn dragging_on_past_180_degrees_keeps_counting() {
     let mut editor = editor_of(sheet(json!([arm(), key(0, json!({"lower": {"rotate": 170}}))])));
     editor.run(Command::Use(Tool::Pose));
     editor.pointer(drag(&arc([128.0, 128.0], 170.0, 190.0, 5)));

@@ -20,7 +20,7 @@ fn p2_the_gpu_matches_the_cpu_on_the_corpus() {
         for view in [
             view_of(&document, 1.0),
             view_of(&document, 0.4),
-            View { transform: askew, ..view_of(&document, 1.0) },
+            View { transform: askew, premultiplied: true, ..view_of(&document, 1.0) },
         ] {
             let difference =
                 worst(&gpu::render(&device, &list, view).unwrap(), &cpu::render(list.clone(), view));

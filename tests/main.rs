@@ -8,9 +8,13 @@ mod editor;
 mod faults;
 mod files;
 mod gpu;
+mod lasting;
 mod promises;
 mod properties;
 mod rig;
+mod studio;
 mod support;
 mod svg;
+#[cfg(target_os = "linux")]
+mod wayland;
 mod window;

@@ -11,7 +11,7 @@ use crate::support::*;
 
 /// Some of these are refused, as when they name a mark or bone that has gone.
 fn any_edit() -> impl Strategy<Value = Value> {
-    let numbers = (0..13, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    let numbers = (0..18, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
     numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
         let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
         let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
@@ -27,6 +27,11 @@ fn any_edit() -> impl Strategy<Value = Value> {
             9 => json!([at("commitPose", json!({})), at("setFrozen", json!({"frozen": choice < 3}))]),
             10 => at("orderMarks", json!({"marks": [mark], "to": "front"})),
             11 => json!([bake(0, 2), {"op": "setLayer", "layer": "art", "hidden": false, "opacity": 0.5}]),
+            12 => at("erase", json!({"path": path, "size": 9, "mode": if choice < 6 { "trim" } else { "whole" }})),
+            13 => at("repair", json!({"path": path, "radius": 5.0 + g, "strength": 1, "mode": (["push", "smooth", "thicken", "thin"][choice % 4])})),
+            14 => at("bucketFill", json!({"at": [a, b], "gap": c / 8.0, "color": "#80c040"})),
+            15 => at("copyMarks", json!({"fromLayer": "art", "fromFrame": 0})),
+            16 => json!([{"op": "setSwatch", "id": "w", "color": format!("#{choice}00000")}, at("recolorMarks", json!({"marks": [mark], "swatch": "w"}))]),
             _ => json!({"op": "removeBone", "id": bone}),
         }
     })

@@ -6,7 +6,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use lightbox_app::editor::tools::Tool;
 use lightbox_app::editor::{Editor, Session};
-use lightbox_app::gui::App;
+use lightbox_app::gui::{App, Folders};
 use lightbox_core::query::inspect;
 use serde_json::json;
 
@@ -14,7 +14,11 @@ use crate::cli::BINARY;
 use crate::support::*;
 
 fn harness() -> Harness<'static, App> {
-    let app = App::new(Editor::new(Session::untitled(sheet(arm()))), None);
+    harness_with(None)
+}
+
+fn harness_with(folders: Option<Folders>) -> Harness<'static, App> {
+    let app = App::new(Editor::new(Session::untitled(sheet(arm()))), None, folders);
     let mut harness = Harness::builder()
         .with_size([1200.0, 800.0])
         .build_ui_state(|ui, app: &mut App| app.show(ui, Vec::new()), app);
@@ -30,13 +34,14 @@ fn click(harness: &mut Harness<App>, label: &str) {
 #[test]
 fn buttons_run_their_commands_and_an_idle_window_rests() {
     let mut harness = harness();
-    for label in ["Pose", "Hide Layer", "New Layer", "Undo", "Next Frame"] {
+    for label in ["Animate", "Pose", "Hide Layer", "New Layer", "Undo", "Next Frame"] {
         click(&mut harness, label);
     }
     let editor = &harness.state().editor;
     assert_eq!((editor.tool, editor.frame(), editor.document().layers.len()), (Tool::Pose, 1, 1));
     assert!(editor.document().layers[0].style.hidden);
-    assert_eq!(harness.run(), 1);
+    // The thumbnails, which come from another thread, may ask for a pass or two of their own.
+    assert!((0..4).any(|_| harness.run() == 1));
 }
 
 #[test]
@@ -64,6 +69,75 @@ fn leaving_unsaved_work_asks_first() {
         click(&mut harness, answer);
         assert_eq!(harness.state().editor.document().layers.len(), layers);
     }
+}
+
+fn run_by_palette(harness: &mut Harness<App>, words: &str) {
+    harness.key_press_modifiers(egui::Modifiers::COMMAND, egui::Key::K);
+    harness.run_ok();
+    harness.event(egui::Event::Text(words.to_owned()));
+    harness.key_press(egui::Key::Enter);
+    harness.run_ok();
+}
+
+#[test]
+fn a_key_remapped_in_the_preferences_works_at_the_next_start() {
+    let folder = tempfile::tempdir().unwrap();
+    let folders =
+        || Some(Folders { preferences: folder.path().to_owned(), recovery: folder.path().join("recovery") });
+    let mut harness = harness_with(folders());
+    run_by_palette(&mut harness, "keys");
+    for label in ["Keys", "Recent and Samples…"] {
+        click(&mut harness, label);
+    }
+    harness.key_press(egui::Key::Q);
+    harness.run();
+    drop(harness);
+
+    let mut harness = harness_with(folders());
+    harness.key_press(egui::Key::Q);
+    harness.run();
+    click(&mut harness, "Waving cactus");
+    assert_eq!(harness.state().editor.session.name(), "Waving cactus");
+}
+
+#[test]
+fn work_that_a_crash_left_is_offered_at_the_next_start() {
+    let (folder, mut lost) = (tempfile::tempdir().unwrap(), harness());
+    click(&mut lost, "New Layer");
+    crate::lasting::crash_with(folder.path(), &lost.state().editor.session);
+    let mut harness = harness_with(Some(Folders {
+        preferences: folder.path().join("settings"),
+        recovery: folder.path().to_owned(),
+    }));
+    click(&mut harness, "Recover");
+    assert_eq!(harness.state().editor.document(), lost.state().editor.document());
+}
+
+#[test]
+fn an_edited_brush_is_kept_as_a_preset_and_a_dropped_picture_becomes_a_reference() {
+    let (folder, mut harness) = (tempfile::tempdir().unwrap(), harness());
+    for label in ["Charcoal", "Edit Brush…", "Round Tip", "Save Preset", "Close", "Pencil", "My Charcoal"] {
+        click(&mut harness, label);
+    }
+    let brush = &harness.state().editor.brush;
+    assert!(brush.tip.is_none() && brush.settings.angle_jitter == 180.0);
+
+    #[derive(Debug)]
+    struct Dropped(std::path::PathBuf);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            &self.0
+        }
+
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            std::fs::read(&self.0).map_err(|error| error.to_string())
+        }
+    }
+    let path = folder.path().join("pose.PNG");
+    image::GrayImage::new(4, 4).save(&path).unwrap();
+    harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+    harness.run();
+    assert_eq!(harness.state().editor.document().references[0].id.as_str(), "pose");
 }
 
 #[test]

@@ -14,8 +14,8 @@ binary, document, screenshot = sys.argv[1:]
 before = pathlib.Path(document).read_bytes()
 with PenDisplay() as display:
     display.launch([binary, document], settle=4.0)
-    display.stroke([(400 + 4 * step, 300, step / 100) for step in range(101)])
-    display.xdotool("mousemove", 400, 700, "sleep", 0.3, "mousedown", 1, "mousemove", 600, 720, "mouseup", 1)
+    display.stroke([(450 + 4 * step, 300, step / 100) for step in range(101)])
+    display.xdotool("mousemove", 450, 700, "sleep", 0.3, "mousedown", 1, "mousemove", 600, 720, "mouseup", 1)
     display.keys("p")
     time.sleep(2)
     display.stroke([(900, 492 + 4 * step, 0.5) for step in range(40)])

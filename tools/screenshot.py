@@ -14,5 +14,4 @@ with tempfile.TemporaryDirectory() as folder, PenDisplay() as display:
     document = f"{folder}/wave.lightbox"
     subprocess.run([binary, "edit", document, pathlib.Path(__file__).parent / "../examples/wave.json"], check=True)
     display.launch([binary, document])
-    display.keys("p")
     display.screenshot(picture, settle=2.0)

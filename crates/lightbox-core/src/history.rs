@@ -42,11 +42,21 @@ impl History {
         self.steps.get(self.present + 1).map(|step| step.0.as_str())
     }
 
+    /// The label of every step, oldest first, and the index of the present one.
+    pub fn labels(&self) -> (Vec<&str>, usize) {
+        (self.steps.iter().map(|step| step.0.as_str()).collect(), self.present)
+    }
+
+    /// Undoes or redoes as far as the step at `index`.
+    pub fn go_to(&mut self, index: usize) {
+        self.present = index.min(self.steps.len() - 1);
+    }
+
     pub fn undo(&mut self) {
         self.present = self.present.saturating_sub(1);
     }
 
     pub fn redo(&mut self) {
-        self.present = (self.present + 1).min(self.steps.len() - 1);
+        self.go_to(self.present + 1);
     }
 }

@@ -5,6 +5,7 @@ mod error;
 pub mod export;
 pub mod format;
 pub mod import;
+pub mod recovery;
 mod script;
 
 use std::path::Path;

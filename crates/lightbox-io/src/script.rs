@@ -14,13 +14,27 @@ pub fn read_script(text: &str, folder: &Path) -> Result<Vec<Edit>, Problem> {
     let mut edits = parse_script(without_byte_order_mark(text))?;
     for (index, edit) in edits.iter_mut().enumerate() {
         let op = edit.op();
-        if let Edit::AddTexture(add) = edit
-            && add.image.is_none()
-            && let Some(file) = add.file.take()
-        {
-            let failed =
-                |error| EditError { index, op: Some(op.to_owned()), invalid: Invalid::new("file", error) };
-            add.image = Some(Arc::new(import::texture(&folder.join(file)).map_err(failed)?));
+        let failed = |field, error: &dyn std::fmt::Display| EditError {
+            index,
+            op: Some(op.to_owned()),
+            invalid: Invalid::new(field, error),
+        };
+        match edit {
+            Edit::AddTexture(add) if add.image.is_none() => {
+                let loaded = add.file.take().map(|file| import::texture(&folder.join(file))).transpose();
+                add.image = loaded.map_err(|error| failed("file", &error))?.map(Arc::new);
+            }
+            Edit::SetReference(set) => match &set.image {
+                Some(image) => {
+                    drop(import::pixels(image, u32::MAX).map_err(|error| failed("image", &error))?)
+                }
+                None => {
+                    let loaded =
+                        set.file.take().map(|file| import::image_file(&folder.join(file))).transpose();
+                    set.image = loaded.map_err(|error| failed("file", &error))?;
+                }
+            },
+            _ => {}
         }
     }
     Ok(edits)

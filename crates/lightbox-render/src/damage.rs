@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use lightbox_core::brush::RUN;
 use lightbox_core::evaluate::{DisplayList, Figure, Item, Shape, Sheet, Stamps};
 
 use crate::look::fringe;
@@ -55,7 +56,7 @@ impl Damage {
                 (Some(old), Some(new)) if same_item(old, new) => {}
                 (Some(old), Some(new)) => {
                     let kept = if (old.joins, old.painted) == (new.joins, new.painted) {
-                        common_runs(&old.shape, &new.shape)
+                        common_dabs(&old.shape, &new.shape)
                     } else {
                         0
                     };
@@ -67,28 +68,37 @@ impl Damage {
         }
     }
 
-    fn add(&mut self, shape: &Shape, first_run: usize) {
-        let runs = match shape.figure {
-            Figure::Stamps(_) => &shape.runs[first_run..],
-            Figure::Region(_) => std::slice::from_ref(&shape.bounds),
-        };
-        runs.iter().for_each(|&run| self.tiles.add(self.view.reach(run, fringe(shape))));
+    /// Adds all of the shape but its first `kept` dabs.
+    fn add(&mut self, shape: &Shape, kept: usize) {
+        let mut add = |bounds| self.tiles.add(self.view.reach(bounds, fringe(shape)));
+        match &shape.figure {
+            Figure::Stamps(stamps) if kept > 0 => {
+                let walked = stamps.walk.dabs.dabs[kept..].chunks(RUN);
+                walked.chain(stamps.infill.dabs.chunks(RUN)).for_each(|dabs| add(stamps.bounds_of(dabs)));
+            }
+            Figure::Stamps(_) => shape.runs.iter().copied().for_each(add),
+            Figure::Region(_) => add(shape.bounds),
+        }
     }
 }
 
-/// How many runs at the start of two shapes paint the same pixels: all but the last few of a stroke that
+/// How many dabs at the start of two shapes are the same: all but the last few of a stroke that
 /// is being drawn.
-fn common_runs(old: &Shape, new: &Shape) -> usize {
+fn common_dabs(old: &Shape, new: &Shape) -> usize {
     let (Figure::Stamps(a), Figure::Stamps(b)) = (&old.figure, &new.figure) else { return 0 };
-    if a.color != b.color || a.walk.brush != b.walk.brush || a.erasures != b.erasures {
+    if a.color != b.color || a.walk.brush != b.walk.brush || !a.erasures.is_empty() || !b.erasures.is_empty()
+    {
         return 0;
     }
     let placed = |stamps: &Stamps, point: usize| (stamps.points[point], stamps.density[point]);
     let points = (0..a.points.len().min(b.points.len()))
         .take_while(|&point| placed(a, point) == placed(b, point))
         .count();
-    let is_common = |&run: &usize| {
-        a.run(run) == b.run(run) && a.run(run).0.iter().all(|dab| dab.segment as usize + 1 < points)
+    let (a, b) = (&a.walk.dabs, &b.walk.dabs);
+    let is_common = |&at: &usize| {
+        a.dabs[at] == b.dabs[at]
+            && a.details.get(at) == b.details.get(at)
+            && a.dabs[at].segment as usize + 1 < points
     };
-    (0..old.runs.len().min(new.runs.len())).take_while(is_common).count()
+    (0..a.dabs.len().min(b.dabs.len())).take_while(is_common).count()
 }

@@ -1,6 +1,6 @@
 use glam::UVec2;
 
-/// sRGB pixels with straight alpha, in rows from the top left. A pixel with no alpha is all zero.
+/// sRGB pixels with straight alpha unless the view says otherwise, in rows from the top left. A pixel with no alpha is all zero.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Image {
     pub size: UVec2,

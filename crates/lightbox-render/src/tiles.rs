@@ -9,14 +9,26 @@ pub const TILE: u32 = 64;
 pub struct Tiles {
     size: UVec2,
     grid: UVec2,
-    chosen: Vec<bool>,
+    /// For each tile, the box round the pixels that it is in the set for. It is empty for a tile that is not.
+    chosen: Vec<Rect>,
 }
 
 impl Tiles {
     /// Every tile of a picture of `size`, or none.
     pub(crate) fn new(size: UVec2, all: bool) -> Self {
         let grid = size.map(|side| side.div_ceil(TILE));
-        Self { size, grid, chosen: vec![all; (grid.x * grid.y) as usize] }
+        Self {
+            size,
+            grid,
+            chosen: vec![
+                if all {
+                    Rect { min: DVec2::ZERO, max: (grid * TILE).as_dvec2() }
+                } else {
+                    Rect::EMPTY
+                };
+                (grid.x * grid.y) as usize
+            ],
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -24,7 +36,7 @@ impl Tiles {
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.chosen.contains(&true)
+        self.indices().next().is_none()
     }
 
     /// The least and greatest corners, in pixels, of the box round the set.
@@ -34,10 +46,15 @@ impl Tiles {
     }
 
     pub(crate) fn indices(&self) -> impl Iterator<Item = usize> {
-        (0..self.chosen.len()).filter(|&index| self.chosen[index])
+        (0..self.chosen.len()).filter(|&index| self.has(index))
     }
 
     pub(crate) fn has(&self, index: usize) -> bool {
+        self.chosen[index].min.x != f64::INFINITY
+    }
+
+    /// The part of the picture that a tile is in the set for. It may reach beyond the tile.
+    pub(crate) fn pixels(&self, index: usize) -> Rect {
         self.chosen[index]
     }
 
@@ -66,6 +83,6 @@ impl Tiles {
     }
 
     pub(crate) fn add(&mut self, pixels: Rect) {
-        Self::under(self.grid, pixels, |index| self.chosen[index] = true);
+        Self::under(self.grid, pixels, |index| self.chosen[index] = self.chosen[index].union(pixels));
     }
 }

@@ -11,6 +11,8 @@ pub struct View {
     /// From canvas to picture: a move, turn, mirror and even scale.
     pub transform: DAffine2,
     pub size: UVec2,
+    /// Whether colours come multiplied by their alpha, as a window wants them.
+    pub premultiplied: bool,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,7 +34,11 @@ impl View {
             && size.max_element() <= LONGEST_SIDE
             && size.x * size.y <= MOST_PIXELS
         {
-            Ok(Self { transform: DAffine2::from_scale(DVec2::splat(scale)), size: size.as_uvec2() })
+            Ok(Self {
+                transform: DAffine2::from_scale(DVec2::splat(scale)),
+                size: size.as_uvec2(),
+                premultiplied: false,
+            })
         } else {
             Err(ViewError { scale, size })
         }
@@ -45,7 +51,7 @@ impl View {
 
     /// The part of this picture of `size` that starts at `corner`.
     pub(crate) fn part(&self, corner: UVec2, size: UVec2) -> Self {
-        Self { transform: DAffine2::from_translation(-corner.as_dvec2()) * self.transform, size }
+        Self { transform: DAffine2::from_translation(-corner.as_dvec2()) * self.transform, size, ..*self }
     }
 
     /// The box in the picture that holds all that is painted for `bounds`, which is on the canvas.

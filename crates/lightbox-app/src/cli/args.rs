@@ -74,6 +74,9 @@ pub(super) enum Command {
         file: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
+        /// Time drawing, erasing and filling on the CPU, in place of playing.
+        #[arg(long, conflicts_with = "backend")]
+        gestures: bool,
     },
     /// Print the JSON Schema of a script.
     Schema,

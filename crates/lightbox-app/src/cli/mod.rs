@@ -2,6 +2,7 @@
 
 mod args;
 mod bench;
+mod bench_gestures;
 
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
@@ -72,7 +73,8 @@ fn execute(command: Command) -> Outcome {
             eprintln!("{}: wrote frames 0 to {}", out.display(), written? - 1);
             Ok(())
         }
-        Command::Bench { file, backend } => print(&bench::run(&load(&file)?, backend)?),
+        Command::Bench { file, gestures: true, .. } => print(&bench_gestures::run(load(&file)?)),
+        Command::Bench { file, backend, .. } => print(&bench::run(&load(&file)?, backend)?),
         Command::Schema => print(&edit::script_schema()),
     }
 }

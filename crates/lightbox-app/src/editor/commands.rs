@@ -1,24 +1,26 @@
-//! The one table of commands, which feeds the menus and the keys.
+//! The one table of commands, which feeds the menus, the keys and the palette.
 
-use lightbox_core::edit::{AddLayer, AutoBind, Bake};
-use lightbox_core::{Id, limits};
+use lightbox_core::edit::Order;
 
-use super::tools::Tool;
-use super::{Editor, Notice, Playback};
-
-/// What one press of a zoom or size key multiplies by.
-const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
-const SIZE_STEP: f64 = 1.2;
+use super::OnSelection as Selected;
+use super::tools::{Tool, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
     Ask(Request),
+    Show(Pane),
     Use(Tool),
+    Enter(Workspace),
+    Selection(Selected),
+    SelectAll,
+    Paste,
     Undo,
     Redo,
     Cancel,
     Smaller,
     Larger,
+    Symmetry,
+    AddSwatch,
     ZoomIn,
     ZoomOut,
     Fit,
@@ -29,11 +31,15 @@ pub enum Command {
     PreviousFrame,
     NextFrame,
     AddLayer,
+    RaiseLayer,
+    LowerLayer,
+    RemoveLayer,
+    Solo,
     AutoBind,
     Bake,
 }
 
-/// A command that needs a dialog, and so the window.
+/// A command about files, which needs the window's dialogs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
     New,
@@ -41,7 +47,19 @@ pub enum Request {
     Save,
     SaveAs,
     ExportFrames,
+    AddReference,
+    LoadTip,
     Quit,
+}
+
+/// Something that opens over the window.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pane {
+    Welcome,
+    Palette,
+    Canvas,
+    BrushEditor,
+    Preferences,
 }
 
 pub struct CommandInfo {
@@ -50,6 +68,7 @@ pub struct CommandInfo {
     pub menu: &'static str,
     /// Whether a line parts it from the command before.
     pub starts_group: bool,
+    /// Unique. Remapped keys are kept under it.
     pub label: &'static str,
     pub keys: &'static [&'static str],
 }
@@ -72,24 +91,60 @@ impl CommandInfo {
 pub const COMMANDS: &[CommandInfo] = &[
     row("File", "New", &["Ctrl+N"], Command::Ask(Request::New)),
     row("File", "Open…", &["Ctrl+O"], Command::Ask(Request::Open)),
+    row("File", "Recent and Samples…", &[], Command::Show(Pane::Welcome)),
     row("File", "Save", &["Ctrl+S"], Command::Ask(Request::Save)).parted(),
     row("File", "Save As…", &["Ctrl+Shift+S"], Command::Ask(Request::SaveAs)),
     row("File", "Export PNG Frames…", &["Ctrl+E"], Command::Ask(Request::ExportFrames)),
+    row("File", "Add Reference Image…", &[], Command::Ask(Request::AddReference)).parted(),
+    row("File", "Canvas…", &[], Command::Show(Pane::Canvas)),
     row("File", "Quit", &["Ctrl+Q"], Command::Ask(Request::Quit)).parted(),
     row("Edit", "Undo", &["Ctrl+Z"], Command::Undo),
     row("Edit", "Redo", &["Ctrl+Shift+Z", "Ctrl+Y"], Command::Redo),
+    row("Edit", "Cut", &["Ctrl+X"], Command::Selection(Selected::Cut)).parted(),
+    row("Edit", "Copy", &["Ctrl+C"], Command::Selection(Selected::Copy)),
+    row("Edit", "Paste", &["Ctrl+V"], Command::Paste),
+    row("Edit", "Delete", &["Delete", "Backspace"], Command::Selection(Selected::Delete)),
+    row("Edit", "Find a Command…", &["Ctrl+K"], Command::Show(Pane::Palette)).parted(),
+    row("Edit", "Preferences, Tablet and Keys…", &[], Command::Show(Pane::Preferences)),
     row("", "Cancel", &["Escape"], Command::Cancel),
+    row("Select", "Select All", &["Ctrl+A"], Command::SelectAll),
+    row("Select", "Deselect", &["Ctrl+D"], Command::Selection(Selected::Deselect)),
+    row("Select", "Recolour", &["Ctrl+R"], Command::Selection(Selected::Recolor)).parted(),
+    row("Select", "Flip Left to Right", &[], Command::Selection(Selected::FlipAcross)),
+    row("Select", "Flip Top to Bottom", &[], Command::Selection(Selected::FlipOver)),
+    row("Select", "Bring to Front", &[], Command::Selection(Selected::Restack(Order::Front))).parted(),
+    row("Select", "Bring Forward", &["Ctrl+]"], Command::Selection(Selected::Restack(Order::Forward))),
+    row("Select", "Send Backward", &["Ctrl+["], Command::Selection(Selected::Restack(Order::Backward))),
+    row("Select", "Send to Back", &[], Command::Selection(Selected::Restack(Order::Back))),
     row("View", "Zoom In", &["Ctrl+=", "Ctrl+Plus"], Command::ZoomIn),
     row("View", "Zoom Out", &["Ctrl+Minus"], Command::ZoomOut),
     row("View", "Fit Canvas", &["Ctrl+0"], Command::Fit),
     row("View", "Actual Size", &["Ctrl+1"], Command::ActualSize),
-    row("View", "Mirror View", &["M"], Command::Mirror).parted(),
+    row("View", "Mirror View", &["M"], Command::Mirror),
+    row("View", "Draw", &["1"], Command::Enter(Workspace::Draw)).parted(),
+    row("View", "Rig", &["2"], Command::Enter(Workspace::Rig)),
+    row("View", "Animate", &["3"], Command::Enter(Workspace::Animate)),
     row("Tools", "Brush", &["B"], Command::Use(Tool::Brush)),
+    row("Tools", "Eraser", &["E"], Command::Use(Tool::Eraser)),
+    row("Tools", "Fill", &["F"], Command::Use(Tool::Fill)),
+    row("Tools", "Lasso Fill", &["G"], Command::Use(Tool::LassoFill)),
+    row("Tools", "Select", &["V"], Command::Use(Tool::Select)),
+    row("Tools", "Lasso", &["L"], Command::Use(Tool::Lasso)),
+    row("Tools", "Line Repair", &["R"], Command::Use(Tool::Repair)),
+    row("Tools", "Pick Colour", &["I"], Command::Use(Tool::Picker)),
     row("Tools", "Pose", &["P"], Command::Use(Tool::Pose)),
     row("Tools", "Hand", &["H"], Command::Use(Tool::Hand)),
-    row("Tools", "Smaller Brush", &["["], Command::Smaller).parted(),
-    row("Tools", "Larger Brush", &["]"], Command::Larger),
+    row("Tools", "Smaller", &["["], Command::Smaller).parted(),
+    row("Tools", "Larger", &["]"], Command::Larger),
+    row("Tools", "Mirror Symmetry", &["X"], Command::Symmetry),
+    row("Tools", "Edit Brush…", &["F5"], Command::Show(Pane::BrushEditor)).parted(),
+    row("Tools", "Load Brush Tip…", &[], Command::Ask(Request::LoadTip)),
+    row("Tools", "New Swatch", &[], Command::AddSwatch),
     row("Layer", "New Layer", &["Ctrl+Shift+N"], Command::AddLayer),
+    row("Layer", "Raise Layer", &[], Command::RaiseLayer),
+    row("Layer", "Lower Layer", &[], Command::LowerLayer),
+    row("Layer", "Solo Layer", &["S"], Command::Solo),
+    row("Layer", "Delete Layer", &[], Command::RemoveLayer),
     row("Layer", "Bind New Marks to Bones", &[], Command::AutoBind).parted(),
     row("Layer", "Bake to Drawings", &[], Command::Bake),
     row("Time", "Play or Pause", &["Enter"], Command::Play),
@@ -102,91 +157,18 @@ impl Command {
     pub fn info(self) -> &'static CommandInfo {
         COMMANDS.iter().find(|info| info.command == self).expect("every command is in the table")
     }
-}
 
-impl Editor {
-    pub fn can_run(&self, command: Command) -> bool {
-        let (history, document) = (&self.session.history, self.document());
-        match command {
-            Command::Undo => history.undo_label().is_some() || self.gesture().is_some(),
-            Command::Redo => history.redo_label().is_some(),
-            Command::AutoBind => !document.armature.bones.is_empty() && !self.unbound_marks().is_empty(),
-            Command::Bake => {
-                !document.armature.bones.is_empty()
-                    && self.layer().is_some_and(|layer| !layer.drawings.is_empty())
-            }
-            _ => true,
-        }
-    }
-
-    /// Runs the command, or gives it back if it needs the window.
-    pub fn run(&mut self, command: Command) -> Option<Request> {
-        if !self.can_run(command) {
-            return None;
-        }
-        if command == Command::Cancel || command == Command::Undo && self.gesture().is_some() {
-            self.cancel_gesture();
-            return None;
-        }
-        self.finish_gesture();
-        self.notice = None;
-        let (frame, length, middle) = (self.frame(), self.timeline_length(), self.viewport.middle());
-        match command {
-            Command::Ask(request) => return Some(request),
-            Command::Use(tool) => self.tool = tool,
-            Command::Undo => self.session.history.undo(),
-            Command::Redo => self.session.history.redo(),
-            Command::Cancel => {}
-            Command::Smaller => self.resize_brush(SIZE_STEP.recip()),
-            Command::Larger => self.resize_brush(SIZE_STEP),
-            Command::ZoomIn => self.viewport.zoom_about(middle, ZOOM_STEP),
-            Command::ZoomOut => self.viewport.zoom_about(middle, ZOOM_STEP.recip()),
-            Command::Fit => self.viewport.fit(),
-            Command::ActualSize => self.viewport.actual_size(),
-            Command::Mirror => self.viewport.mirror(),
-            Command::Play => self.playback = self.playback.is_none().then(|| Playback::from_frame(frame)),
-            Command::FirstFrame => self.go_to(0),
-            Command::PreviousFrame => self.go_to((frame + length - 1) % length),
-            Command::NextFrame => self.go_to((frame + 1) % length),
-            Command::AddLayer => {
-                let id = self.fresh_layer_id("Layer ", self.document().layers.len() + 1);
-                self.apply("New Layer", &[AddLayer { id: id.clone() }.into()]);
-                self.picked_layer = Some(id);
-            }
-            Command::AutoBind => {
-                let (layer, marks) = (self.layer()?.id.clone(), Some(self.unbound_marks()));
-                self.apply(
-                    "Bind to Bones",
-                    &[AutoBind { layer, bones: None, marks, frame: Some(frame) }.into()],
-                );
-                self.notice
-                    .get_or_insert(Notice::Info("The new marks now follow the nearest bones.".to_owned()));
-            }
-            Command::Bake => {
-                let (layer, to) = (self.layer()?.id.clone(), self.document().frame_count() - 1);
-                let into = self.fresh_layer_id(&format!("{layer} baked "), 1);
-                self.apply("Bake to Drawings", &[Bake { layer, from: 0, to, into: into.clone() }.into()]);
-                self.picked_layer = Some(into);
-            }
-        }
-        None
-    }
-
-    pub(super) fn fresh_layer_id(&self, prefix: &str, from: usize) -> Id {
-        Id::fresh(prefix, from, |id| self.document().layer(id).is_some())
-    }
-
-    fn unbound_marks(&self) -> Vec<Id> {
-        let marks = self
-            .layer()
-            .and_then(|layer| layer.drawing_at(self.frame()))
-            .into_iter()
-            .flat_map(|(_, drawing)| &drawing.marks);
-        marks.filter(|mark| mark.weights.is_none()).map(|mark| mark.id.clone()).collect()
-    }
-
-    fn resize_brush(&mut self, factor: f64) {
-        let size = &mut self.brush.settings.size;
-        *size = ((*size * factor * 10.0).round() / 10.0).clamp(0.5, limits::BRUSH_SIZE);
+    /// The commands whose menu and label hold every word of `search`, with labels that start so first.
+    pub fn matching(search: &str) -> Vec<Self> {
+        let search = search.trim().to_lowercase().replace("color", "colour");
+        let holds = |info: &&CommandInfo| {
+            let text = format!("{} {}", info.menu, info.label).to_lowercase();
+            !info.menu.is_empty() && search.split_whitespace().all(|word| text.contains(word))
+        };
+        let mut found: Vec<_> = COMMANDS.iter().filter(holds).collect();
+        found.sort_by_key(|info| {
+            (!info.label.to_lowercase().starts_with(&search), !info.label.to_lowercase().contains(&search))
+        });
+        found.into_iter().map(|info| info.command).collect()
     }
 }

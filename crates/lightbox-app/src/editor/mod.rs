@@ -4,22 +4,29 @@
 mod commands;
 mod playback;
 mod pointer;
+mod preferences;
+pub mod presets;
+mod run;
+mod selection;
 mod session;
 pub mod tools;
 mod viewport;
 
 use std::sync::Arc;
 
-pub use commands::{COMMANDS, Command, CommandInfo, Request};
-use lightbox_core::brush::{Brush, BrushSettings};
-use lightbox_core::document::Layer;
+pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
+use lightbox_core::brush::Brush;
+use lightbox_core::document::{Drawing, Layer, Reference};
 use lightbox_core::edit::Edit;
 use lightbox_core::{Color, Document, Id};
 pub use playback::Playback;
 use pointer::Drag;
 pub use pointer::Held;
+pub use preferences::{Preferences, SCALES};
+pub use selection::OnSelection;
+use selection::Selection;
 pub use session::Session;
-use tools::Tool;
+use tools::{Tool, Workspace};
 pub use viewport::Viewport;
 
 use crate::pen::Sample;
@@ -30,11 +37,26 @@ const LEAST_FRAMES: u32 = 24;
 pub struct Editor {
     pub session: Session,
     pub viewport: Viewport,
+    pub preferences: Preferences,
+    pub workspace: Workspace,
     pub tool: Tool,
+    /// The name of the preset that the brush started from.
+    pub preset: String,
     /// What the brush tool draws with.
     pub brush: Brush,
     pub color: Color,
+    /// The swatch that `color` came from. New marks use it while the two agree.
+    pub picked_swatch: Option<Id>,
+    /// The x of the line that drawing is mirrored about.
+    pub symmetry: Option<f64>,
+    pub straight_lines: bool,
+    /// Whether only the picked layer shows.
+    pub solo: bool,
+    /// The reference image that the select tools move, in place of marks.
+    pub picked_reference: Option<Id>,
     pub held: Held,
+    /// The samples of the last pass, in the window's pixels, for the tablet tester.
+    pub latest_samples: Vec<Sample>,
     pub playback: Option<Playback>,
     /// The layer that was picked, which may since have gone.
     pub picked_layer: Option<Id>,
@@ -42,6 +64,11 @@ pub struct Editor {
     /// Something that the user should read, until the next action.
     pub notice: Option<Notice>,
     frame: u32,
+    selection: Selection,
+    clipboard: Option<(Arc<Drawing>, Vec<Id>)>,
+    tool_of_other_end: Tool,
+    /// What was in hand before a tool's key went down, and whether that tool has been used since.
+    borrowed: Option<((Tool, Workspace), bool)>,
     drag: Option<Drag>,
     /// The last place of the pointer over the canvas.
     hover: Option<Sample>,
@@ -59,7 +86,20 @@ impl Editor {
             session,
             viewport: Viewport::default(),
             tool: Tool::Brush,
-            brush: Brush::new(BrushSettings::round(6.0)),
+            preferences: Preferences::default(),
+            workspace: Workspace::Draw,
+            preset: presets::BUILT_IN[0].name.clone(),
+            brush: presets::BUILT_IN[0].brush(),
+            picked_swatch: None,
+            symmetry: None,
+            straight_lines: false,
+            solo: false,
+            latest_samples: Vec::new(),
+            picked_reference: None,
+            selection: Selection::default(),
+            clipboard: None,
+            tool_of_other_end: Tool::Eraser,
+            borrowed: None,
             color: Color([0x1e, 0x1e, 0x24, 0xff]),
             held: Held::default(),
             playback: None,
@@ -74,8 +114,46 @@ impl Editor {
 
     /// Turns to another document, keeping the tools as they are.
     pub fn switch_to(&mut self, session: Session) {
-        let Self { tool, color, .. } = *self;
-        *self = Self { tool, color, brush: self.brush.clone(), ..Self::new(session) };
+        let old = std::mem::replace(self, Self::new(session));
+        (self.preferences, self.preset, self.brush, self.color) =
+            (old.preferences, old.preset, old.brush, old.color);
+        (self.clipboard, self.hover, self.tool_of_other_end) =
+            (old.clipboard, old.hover, old.tool_of_other_end);
+        (self.workspace, self.tool) = (old.workspace, old.tool);
+    }
+
+    /// Goes to the workspace that has the tool, if this one lacks it.
+    pub fn use_tool(&mut self, tool: Tool) {
+        let homes = [self.workspace, Workspace::Draw, Workspace::Animate];
+        self.workspace =
+            homes.into_iter().find(|home| home.tools().contains(&tool)).unwrap_or(self.workspace);
+        self.tool = tool;
+    }
+
+    pub fn pick_layer(&mut self, layer: Id) {
+        (self.picked_layer, self.picked_reference) = (Some(layer), None);
+    }
+
+    pub fn reference(&self) -> Option<&Reference> {
+        self.document()
+            .references
+            .iter()
+            .find(|reference| Some(&reference.id) == self.picked_reference.as_ref())
+    }
+
+    /// Whether the canvas shows the layer.
+    pub fn shows(&self, layer: &Layer) -> bool {
+        !layer.style.hidden && (!self.solo || self.layer().is_some_and(|picked| picked.id == layer.id))
+    }
+
+    /// The `color` and `swatch` of an edit that paints. One of them is given.
+    pub fn paint(&self) -> (Option<Color>, Option<Id>) {
+        let agrees = |id: &Id| self.document().swatch(id).is_some_and(|swatch| swatch.color == self.color);
+        self.picked_swatch.clone().filter(agrees).map_or((Some(self.color), None), |id| (None, Some(id)))
+    }
+
+    pub fn refuse(&mut self, reason: String) {
+        self.notice = Some(Notice::Problem(reason));
     }
 
     /// The document as it shows, with any unfinished gesture.
@@ -117,8 +195,11 @@ impl Editor {
 
     /// Shows the edits, applied to the last committed document. `Session::commit` keeps them.
     pub fn preview(&mut self, edits: &[Edit]) {
+        let sentence = |problem: String| {
+            problem.chars().take(1).flat_map(char::to_uppercase).chain(problem.chars().skip(1)).collect()
+        };
         self.notice =
-            self.session.preview(edits).err().map(|error| Notice::Problem(error.invalid.to_string()));
+            self.session.preview(edits).err().map(|error| Notice::Problem(sentence(error.invalid.problem)));
     }
 
     /// Moves playback on to `now`, in seconds on any steady clock.

@@ -1,8 +1,8 @@
 //! Turns pointer events into gestures. A gesture re-applies its edits to the document that it started from,
 //! and commits once.
 
+use super::Editor;
 use super::tools::{Gesture, Steer, Tool};
-use super::{Editor, Notice};
 use crate::pen::{Button, Event, Phase, Sample};
 
 /// The keys that change what a drag does.
@@ -25,16 +25,17 @@ impl Editor {
     /// to date once.
     pub fn pointer(&mut self, events: impl IntoIterator<Item = Event>) {
         let mut changed = false;
-        for Event { phase, sample } in events {
-            self.hover = Some(sample);
+        for Event { phase, mut sample } in events {
+            self.follow_pen_end(sample);
+            sample.pressure = sample.pressure.map(|pressure| self.preferences.pressure.at(pressure));
             match (phase, self.drag.take()) {
                 (Phase::Down(button), None) => {
                     self.begin_gesture(button, sample);
                     changed = true;
                 }
                 (Phase::Move, Some(mut drag)) => {
-                    drag.gesture.extend(sample, &mut self.viewport, self.held);
-                    (self.drag, changed) = (Some(drag), true);
+                    changed |= drag.gesture.extend(sample, self);
+                    self.drag = Some(drag);
                 }
                 (Phase::Up(button), Some(drag)) if button == drag.button => {
                     self.drag = Some(drag);
@@ -55,8 +56,36 @@ impl Editor {
         self.drag.as_ref().map(|drag| &drag.gesture)
     }
 
+    /// The pointer as the device last reported it.
     pub fn hover(&self) -> Option<Sample> {
         self.hover
+    }
+
+    /// The tool that a press would use.
+    pub fn tool_in_hand(&self) -> Tool {
+        if self.held.alt && self.tool.uses_color() { Tool::Picker } else { self.tool }
+    }
+
+    /// Takes up a tool whose key went down.
+    pub fn borrow_tool(&mut self, tool: Tool) {
+        self.borrowed =
+            Some((self.borrowed.map_or((self.tool, self.workspace), |(before, _)| before), false));
+        self.run(super::Command::Use(tool));
+    }
+
+    /// The key came up. If it was held `long`, or the tool was used meanwhile, the earlier tool comes back.
+    pub fn return_tool(&mut self, long: bool) {
+        if let Some((before, _)) = self.borrowed.take().filter(|&(_, used)| used || long) {
+            (self.tool, self.workspace) = before;
+        }
+    }
+
+    /// Each end of the pen has a tool of its own.
+    fn follow_pen_end(&mut self, sample: Sample) {
+        if self.hover.replace(sample).is_some_and(|last| last.eraser) != sample.eraser {
+            self.finish_gesture();
+            std::mem::swap(&mut self.tool, &mut self.tool_of_other_end);
+        }
     }
 
     /// The way in which a drag would now move the view, in place of using the tool.
@@ -71,7 +100,8 @@ impl Editor {
     /// Keeps what the gesture in progress has done so far.
     pub fn finish_gesture(&mut self) {
         if let Some(drag) = self.drag.take() {
-            self.session.commit(drag.gesture.label());
+            let label = drag.gesture.finish(self);
+            self.session.commit(label);
         }
     }
 
@@ -85,13 +115,15 @@ impl Editor {
         let gesture = match (button, self.steer()) {
             (Button::Tip, None) => {
                 (self.playback, self.notice) = (None, None);
-                self.tool.begin(self, sample)
+                self.borrowed.iter_mut().for_each(|(_, used)| *used = true);
+                Gesture::begin(self.tool_in_hand(), self, sample)
             }
+            (Button::Secondary, None) if self.tool.uses_color() => Gesture::begin(Tool::Picker, self, sample),
             (_, steer) => Ok(Gesture::steering(steer.unwrap_or(Steer::Pan), sample, &self.viewport)),
         };
         match gesture {
             Ok(gesture) => self.drag = Some(Drag { button, gesture }),
-            Err(reason) => self.notice = Some(Notice::Problem(reason)),
+            Err(reason) => self.refuse(reason),
         }
     }
 

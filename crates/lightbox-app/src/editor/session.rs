@@ -9,6 +9,7 @@ use lightbox_core::edit::{Edit, EditError};
 use lightbox_core::{Color, Document, History};
 use lightbox_io::FileError;
 use lightbox_io::import::Loss;
+use lightbox_io::recovery::Origin;
 
 /// An SVG has no true size, so a small one opens enlarged to this height.
 const LEAST_SVG_HEIGHT: u32 = 1080;
@@ -46,10 +47,37 @@ impl Session {
         }
     }
 
+    /// Work that was never saved. Save writes it to the file that it came from.
+    pub fn recovered(document: Document, Origin { name, path }: Origin) -> Self {
+        Self { name, stamp: path.as_deref().and_then(stamp), path, saved: None, ..Self::untitled(document) }
+    }
+
+    /// One of the documents that come with the program.
+    pub fn sample(name: &str, script: &str) -> Self {
+        let edits = lightbox_core::edit::parse_script(script).expect("a sample is a script");
+        Self {
+            name: name.to_owned(),
+            ..Self::untitled(Document::default().edited(&edits).expect("a sample applies"))
+        }
+    }
+
+    /// The work that a crash would lose, if there is any.
+    pub fn unsaved_work(&self) -> Option<(Arc<Document>, Origin)> {
+        let origin = || Origin {
+            name: self.name.clone(),
+            path: self.path.as_deref().and_then(|path| std::path::absolute(path).ok()),
+        };
+        self.has_unsaved_work().then(|| (self.history.document().clone(), origin()))
+    }
+
     /// A white sheet with one layer.
     pub fn blank() -> Self {
+        Self::blank_of(Canvas::default().width, Canvas::default().height)
+    }
+
+    pub fn blank_of(width: u32, height: u32) -> Self {
         Self::untitled(Document {
-            canvas: Canvas { background: Some(Color::WHITE), ..Canvas::default() },
+            canvas: Canvas { width, height, background: Some(Color::WHITE) },
             timing: Timing { frames: Some(24), ..Timing::default() },
             layers: vec![Arc::new(Layer::new("Layer 1".into()))],
             ..Document::default()

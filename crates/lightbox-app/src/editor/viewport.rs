@@ -48,7 +48,7 @@ impl Viewport {
     }
 
     pub fn view(&self) -> View {
-        View { transform: self.to_screen(), size: self.size }
+        View { transform: self.to_screen(), size: self.size, premultiplied: true }
     }
 
     pub fn to_screen(&self) -> DAffine2 {

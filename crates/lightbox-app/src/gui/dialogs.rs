@@ -55,6 +55,8 @@ pub enum Want {
     FileToOpen,
     FileToSave,
     Folder,
+    Reference,
+    Tip,
 }
 
 /// Asks for a path through the system's dialog, or by typing where the system has none.
@@ -76,7 +78,11 @@ pub enum Answer {
 impl PathPrompt {
     pub fn new(context: &egui::Context, title: &'static str, want: Want, suggestion: PathBuf) -> Self {
         let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-        let folder = if want == Want::FileToOpen { Some(&*suggestion) } else { suggestion.parent() };
+        let folder = if matches!(want, Want::FileToOpen | Want::Reference | Want::Tip) {
+            Some(&*suggestion)
+        } else {
+            suggestion.parent()
+        };
         let system =
             rfd::AsyncFileDialog::new().set_title(title).set_directory(folder.unwrap_or(&suggestion));
         let picked: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match want {
@@ -85,6 +91,12 @@ impl PathPrompt {
             ),
             Want::FileToSave => {
                 Box::pin(system.add_filter("Documents", &["lightbox"]).set_file_name(name).save_file())
+            }
+            Want::Reference => {
+                Box::pin(system.add_filter("PNG and JPEG", &["png", "jpg", "jpeg", "PNG", "JPG"]).pick_file())
+            }
+            Want::Tip => {
+                Box::pin(system.add_filter("Brush tips", &["gbr", "png", "jpg", "jpeg"]).pick_file())
             }
             Want::Folder => Box::pin(system.pick_folder()),
         };

@@ -6,7 +6,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread::JoinHandle;
 
-use lightbox_io::import::Loss;
+use lightbox_core::Id;
+use lightbox_core::edit::SetReference;
+use lightbox_io::import::{self, Loss};
 use lightbox_io::{EXTENSION, FileError, export};
 
 use super::dialogs::{Answer, PathPrompt, Want, dialog};
@@ -23,8 +25,8 @@ pub(super) struct Files {
 }
 
 /// A way to leave the present document.
-enum Leave {
-    New,
+pub(super) enum Leave {
+    To(Box<Session>),
     Open(PathBuf),
     Quit,
 }
@@ -69,6 +71,8 @@ impl Files {
             self.step = Some(Step::AskPath(want, PathPrompt::new(context, title, want, folder.join(name))));
         };
         match (request, session.path.clone()) {
+            (Request::AddReference, _) => ask("Add Reference Image", Want::Reference, String::new()),
+            (Request::LoadTip, _) => ask("Load Brush Tip", Want::Tip, String::new()),
             (Request::Open, _) => ask("Open", Want::FileToOpen, String::new()),
             (Request::ExportFrames, _) => {
                 ask("Export PNG Frames", Want::Folder, format!("{} frames", session.name()))
@@ -80,7 +84,7 @@ impl Files {
             (Request::Save | Request::SaveAs, _) => {
                 ask("Save As", Want::FileToSave, format!("{}.{EXTENSION}", session.name()))
             }
-            (Request::New, _) => self.leave(Leave::New, context, editor),
+            (Request::New, _) => self.leave(Leave::To(Box::new(Session::blank())), context, editor),
             (Request::Quit, _) => self.leave(Leave::Quit, context, editor),
         }
     }
@@ -181,6 +185,8 @@ impl Files {
                     self.save(&path, context, editor);
                 }
             }
+            Want::Reference => add_reference(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
+            Want::Tip => load_tip(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
             Want::Folder => {
                 let (document, done) = (editor.document().clone(), Arc::new(AtomicU32::new(0)));
                 let (count, folder) = (done.clone(), path.clone());
@@ -190,6 +196,21 @@ impl Files {
                 self.step = Some(Step::Export { done, folder, job: std::thread::spawn(work) });
             }
         }
+    }
+
+    /// A dropped picture becomes a reference, a GIMP brush the tip, and anything else is opened.
+    pub fn take_dropped(&mut self, path: PathBuf, context: &egui::Context, editor: &mut Editor) {
+        let want = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "png" | "jpg" | "jpeg" => Want::Reference,
+            "gbr" => Want::Tip,
+            _ => Want::FileToOpen,
+        };
+        editor.finish_gesture();
+        self.use_path(want, path, true, context, editor);
+    }
+
+    fn cannot_open(&mut self, error: &FileError) {
+        self.step = Some(Step::Tell { title: "The file cannot be opened", text: error.to_string() });
     }
 
     fn finish_export(&mut self, step: Step, editor: &mut Editor) {
@@ -221,7 +242,7 @@ impl Files {
         }
     }
 
-    fn leave(&mut self, leave: Leave, context: &egui::Context, editor: &mut Editor) {
+    pub fn leave(&mut self, leave: Leave, context: &egui::Context, editor: &mut Editor) {
         self.then = Some(leave);
         if editor.session.has_unsaved_work() {
             self.step = Some(Step::AskToSave)
@@ -233,16 +254,13 @@ impl Files {
     fn carry_on(&mut self, context: &egui::Context, editor: &mut Editor) {
         match self.then.take() {
             None => {}
-            Some(Leave::New) => editor.switch_to(Session::blank()),
+            Some(Leave::To(session)) => editor.switch_to(*session),
             Some(Leave::Open(path)) => match Session::open(&path) {
                 Ok((session, losses)) => {
                     editor.switch_to(session);
                     self.report(&losses);
                 }
-                Err(error) => {
-                    self.step =
-                        Some(Step::Tell { title: "The file cannot be opened", text: error.to_string() })
-                }
+                Err(error) => self.cannot_open(&error),
             },
             Some(Leave::Quit) => {
                 self.closing = true;
@@ -257,4 +275,22 @@ fn reload(editor: &mut Editor) {
         Ok(()) => Notice::Info("Reloaded, since another program changed the file.".to_owned()),
         Err(error) => Notice::Problem(error.to_string()),
     });
+}
+
+fn add_reference(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
+    let (image, name) = (import::image_file(path)?, path.file_stem().unwrap_or_default().to_string_lossy());
+    let is_taken = |id: &Id| editor.document().references.iter().any(|reference| reference.id == *id);
+    let id = Id::try_from(name.to_string())
+        .ok()
+        .filter(|id| !is_taken(id))
+        .unwrap_or_else(|| Id::fresh(&format!("{name} "), 2, is_taken));
+    editor.apply("Add Reference", &[SetReference { image: Some(image), ..SetReference::of(id) }.into()]);
+    Ok(())
+}
+
+fn load_tip(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
+    editor.brush.tip = Some(Arc::new(import::texture(path)?));
+    editor.notice =
+        Some(Notice::Info("The brush has the new tip. Edit Brush can keep it as a preset.".to_owned()));
+    Ok(())
 }

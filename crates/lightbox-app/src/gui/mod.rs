@@ -1,27 +1,48 @@
 //! The window. Panels read the editor and queue commands, which run once the pass is laid out.
 
 mod canvas;
+mod curve_editor;
 mod dialogs;
 mod files;
+mod inbox;
+mod keeper;
 mod keys;
+mod number;
 mod panels;
+mod panes;
+mod previews;
 mod shell;
 mod theme;
+mod thumbnails;
 mod timeline;
-mod trickle;
 mod widgets;
 
 use canvas::Canvas;
 use files::Files;
+pub use keeper::Folders;
+use keeper::Keeper;
+use panes::Panes;
+use previews::Previews;
 pub use shell::run;
+use thumbnails::Thumbnails;
 
-use crate::editor::{Command, Editor, Request};
+use crate::editor::tools::Workspace;
+use crate::editor::{Command, Editor, Pane, Request};
 use crate::pen;
+
+/// A tool's key that is held this many seconds only borrows the tool, even if it goes unused.
+const LONG_PRESS: f64 = 1.5;
 
 pub struct App {
     pub editor: Editor,
     canvas: Canvas,
     files: Files,
+    panes: Panes,
+    keeper: Keeper,
+    previews: Previews,
+    thumbnails: Thumbnails,
+    /// The tool key that is down, and since when.
+    tool_key: Option<(egui::Key, f64)>,
     title: String,
     has_theme: bool,
 }
@@ -29,6 +50,8 @@ pub struct App {
 /// What a panel works with.
 struct Desk<'a> {
     editor: &'a mut Editor,
+    previews: &'a mut Previews,
+    thumbnails: &'a Thumbnails,
     queued: Vec<Command>,
 }
 
@@ -37,19 +60,29 @@ impl Desk<'_> {
     fn button(&mut self, ui: &mut egui::Ui, icon: lucide_icons::Icon, command: Command, side: f32, on: bool) {
         let button = |ui: &mut egui::Ui| widgets::icon_button(ui, icon, command.info().label, side, on);
         let response = ui.add_enabled(self.editor.can_run(command), button);
-        if response.on_hover_text(keys::tooltip(command)).clicked() {
+        if response.on_hover_text(keys::tooltip(&self.editor.preferences, command)).clicked() {
             self.queued.push(command);
         }
     }
 }
 
 impl App {
-    /// The canvas is drawn on the GPU if `render_state` has a real one, and otherwise on the CPU.
-    pub fn new(editor: Editor, render_state: Option<&eframe::egui_wgpu::RenderState>) -> Self {
+    /// The canvas is drawn on the GPU if `render_state` has a real one, and otherwise on the CPU. With no
+    /// `folders`, nothing lasts beyond this run.
+    pub fn new(
+        mut editor: Editor,
+        render_state: Option<&eframe::egui_wgpu::RenderState>,
+        folders: Option<Folders>,
+    ) -> Self {
         Self {
+            keeper: Keeper::new(folders, &mut editor),
             editor,
             canvas: Canvas::new(render_state),
             files: Files::default(),
+            panes: Panes::default(),
+            previews: Previews::default(),
+            thumbnails: Thumbnails::default(),
+            tool_key: None,
             title: String::new(),
             has_theme: false,
         }
@@ -63,21 +96,28 @@ impl App {
             return context.request_repaint();
         }
         let now = context.input(|input| input.time);
-        self.editor.held = keys::held(&context);
-        // The pen comes before the keys, so that Undo straight after a stroke finds that stroke.
-        self.canvas.take_pointer(&context, &mut self.editor, pointer, !self.files.is_busy());
-        if !self.files.is_busy() {
-            keys::take_commands(&context).into_iter().for_each(|command| self.run(command, &context));
-        }
+        self.take_input(&context, pointer, now);
         self.editor.tick(now);
+        self.thumbnails.update(&context, &self.editor);
 
-        let mut desk = Desk { editor: &mut self.editor, queued: Vec::new() };
+        let shows_time = self.editor.workspace != Workspace::Draw;
+        let mut desk = Desk {
+            editor: &mut self.editor,
+            previews: &mut self.previews,
+            thumbnails: &self.thumbnails,
+            queued: Vec::new(),
+        };
         panels::menus(ui, &mut desk);
         panels::status(ui, &mut desk);
-        timeline::show(ui, &mut desk);
+        if shows_time {
+            timeline::show(ui, &mut desk);
+        }
         panels::tools(ui, &mut desk);
         panels::side(ui, &mut desk);
         panels::options(ui, &mut desk);
+        if !self.files.is_busy() && !self.keeper.offer_recovery(&context, desk.editor, &mut self.panes) {
+            self.panes.show(&context, &mut desk, &mut self.files);
+        }
         for command in desk.queued {
             self.run(command, &context);
             context.request_repaint();
@@ -89,6 +129,7 @@ impl App {
             self.run(Command::Ask(Request::Quit), &context);
         }
         self.files.show(&context, &mut self.editor);
+        self.keeper.keep(&context, &mut self.editor);
         if let Some(playback) = &self.editor.playback {
             context.request_repaint_after_secs(playback.wait(now, self.editor.document().timing.fps) as f32);
         }
@@ -101,9 +142,58 @@ impl App {
         }
     }
 
+    fn is_open(&self) -> bool {
+        !self.files.is_busy() && !self.panes.is_modal() && !self.keeper.is_offering()
+    }
+
+    fn readiness(&self, context: &egui::Context) -> inbox::Readiness {
+        let is_bare = self.is_open() && !self.panes.floats() && !egui::Popup::is_any_open(context);
+        let is_typing = context.text_edit_focused();
+        inbox::Readiness {
+            canvas: (is_bare && !is_typing).then(|| self.canvas.area() * context.pixels_per_point()),
+            is_typing,
+        }
+    }
+
+    fn take_input(&mut self, context: &egui::Context, pointer: Vec<pen::Event>, now: f64) {
+        let is_open = self.is_open();
+        self.editor.held = keys::held(context);
+        self.editor.latest_samples = pointer.iter().map(|event| event.sample).collect();
+        keys::pass_clipboard_keys_to_text(context);
+        self.release_tool_key(context, now);
+        for (command, key) in
+            if is_open { keys::take_commands(context, &self.editor.preferences) } else { Vec::new() }
+        {
+            if let Command::Use(tool) = command {
+                self.editor.borrow_tool(tool);
+                self.tool_key = Some((key, now));
+            } else {
+                self.run(command, context);
+            }
+        }
+        self.canvas.take_pointer(context, &mut self.editor, pointer, is_open);
+
+        let dropped =
+            context.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        if let Some(path) = dropped.filter(|_| !self.files.is_busy()) {
+            self.panes.close(Pane::Welcome);
+            self.files.take_dropped(path, context, &mut self.editor);
+        }
+    }
+
+    fn release_tool_key(&mut self, context: &egui::Context, now: f64) {
+        if let Some((_, since)) =
+            self.tool_key.take_if(|(key, _)| !context.input(|input| input.key_down(*key)))
+        {
+            self.editor.return_tool(now - since > LONG_PRESS);
+        }
+    }
+
     fn run(&mut self, command: Command, context: &egui::Context) {
-        if let Some(request) = self.editor.run(command) {
-            self.files.request(request, context, &mut self.editor);
+        match self.editor.run(command) {
+            Some(Command::Ask(request)) => self.files.request(request, context, &mut self.editor),
+            Some(Command::Show(pane)) => self.panes.open(pane),
+            _ => {}
         }
     }
 }

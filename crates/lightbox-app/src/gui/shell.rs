@@ -4,16 +4,17 @@ use std::cell::RefCell;
 use std::error::Error;
 use std::path::Path;
 use std::rc::Rc;
+use std::time::Duration;
 
 use eframe::{EframeWinitApplication, UserEvent};
 use winit::application::ApplicationHandler;
 use winit::event::{DeviceEvent, DeviceId, StartCause, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
-use super::App;
-use super::trickle::Trickle;
-use crate::editor::{Editor, Session};
+use super::inbox::Inbox;
+use super::{App, Folders};
+use crate::editor::{Editor, Pane, Session};
 use crate::pen::Listener;
 
 /// Runs the window until it is closed. A `.lightbox` file that does not exist yet starts blank.
@@ -41,21 +42,31 @@ pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
         ))
     })?;
 
-    let listener = Rc::new(RefCell::new(Listener::new(&event_loop)));
+    let inbox = Rc::new(RefCell::new(Inbox::default()));
+    inbox.borrow_mut().listener = Listener::new(&event_loop);
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("lightbox")
         .with_inner_size([1440.0, 900.0])
         .with_min_inner_size([900.0, 560.0]);
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        clipboard_shortcuts: false,
+        ..Default::default()
+    };
     let started = std::cell::Cell::new(false);
     let create: eframe::AppCreator = Box::new(|creation| {
         started.set(true);
-        let mut app = App::new(Editor::new(session), creation.wgpu_render_state.as_ref());
+        let mut app = App::new(Editor::new(session), creation.wgpu_render_state.as_ref(), Folders::of_user());
+        creation.winit_window().into_iter().for_each(|window| inbox.borrow_mut().listener.attach(window));
+        if file.is_none() {
+            app.panes.open(Pane::Welcome);
+        }
         app.files.report(&losses);
-        Ok(Box::new(Native { app, trickle: Trickle::default(), listener: listener.clone() }))
+        Ok(Box::new(Native { app, inbox: inbox.clone() }))
     });
     let eframe = eframe::create_native("Lightbox", options, create, &event_loop);
-    event_loop.run_app(&mut Tap { eframe, listener: listener.clone() })?;
+    event_loop.run_app(&mut Tap { eframe, inbox: inbox.clone() })?;
     if started.get() {
         Ok(())
     } else {
@@ -65,32 +76,27 @@ pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
 
 struct Native {
     app: App,
-    trickle: Trickle,
-    listener: Rc<RefCell<Listener>>,
+    inbox: Rc<RefCell<Inbox>>,
 }
 
 impl eframe::App for Native {
-    fn raw_input_hook(&mut self, context: &egui::Context, input: &mut egui::RawInput) {
-        if self.trickle.hold_back(&mut input.events) {
-            context.request_repaint();
-        }
-    }
-
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let pointer = self.listener.borrow_mut().take();
-        self.app.show(ui, pointer);
+        self.inbox.borrow_mut().pass(|pointer| {
+            self.app.show(ui, pointer);
+            self.app.readiness(ui.ctx())
+        });
     }
 }
 
 struct Tap<'a> {
     eframe: EframeWinitApplication<'a>,
-    listener: Rc<RefCell<Listener>>,
+    inbox: Rc<RefCell<Inbox>>,
 }
 
 impl ApplicationHandler<UserEvent> for Tap<'_> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        self.listener.borrow_mut().window_event(&event);
-        self.eframe.window_event(event_loop, window, event);
+        let other = self.inbox.borrow_mut().receive(window, event);
+        other.into_iter().for_each(|event| self.eframe.window_event(event_loop, window, event));
     }
 
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
@@ -110,7 +116,14 @@ impl ApplicationHandler<UserEvent> for Tap<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let has_tablet = self.inbox.borrow_mut().pump();
+        let released = self.inbox.borrow_mut().release();
+        released.into_iter().for_each(|(window, event)| self.eframe.window_event(event_loop, window, event));
         self.eframe.about_to_wait(event_loop);
+        // With no time-out, winit sleeps on through events that are for another queue, as the tablet's are.
+        if has_tablet && event_loop.control_flow() == ControlFlow::Wait {
+            event_loop.set_control_flow(ControlFlow::wait_duration(Duration::from_secs(3600)));
+        }
     }
 
     fn suspended(&mut self, event_loop: &ActiveEventLoop) {

@@ -10,6 +10,7 @@ use egui::{
 pub const WELL: Color32 = Color32::from_gray(0x1c);
 /// Laid over the white outside the canvas, it gives the desk, where art shows faintly.
 pub const VEIL: Color32 = Color32::from_rgba_premultiplied(0x24, 0x24, 0x24, 0xe6);
+pub const PAPER: Color32 = Color32::WHITE;
 pub const PANEL: Color32 = Color32::from_gray(0x28);
 pub const RAISED: Color32 = Color32::from_gray(0x36);
 pub const HOVER: Color32 = Color32::from_gray(0x44);
@@ -72,6 +73,8 @@ pub fn install(context: &egui::Context) {
         let spacing = &mut style.spacing;
         (spacing.item_spacing, spacing.button_padding) = (vec2(2.0 * GAP, GAP), vec2(3.0 * GAP, GAP));
         (spacing.interact_size, spacing.menu_margin) = (vec2(ROW, ROW), Margin::same(GAP as i8));
+        spacing.scroll =
+            egui::style::ScrollStyle { bar_width: 2.5 * GAP, ..egui::style::ScrollStyle::solid() };
         spacing.window_margin = Margin::same(5 * GAP as i8);
         style.visuals = visuals();
     });

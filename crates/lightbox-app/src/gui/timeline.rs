@@ -46,16 +46,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
 
 fn timing(ui: &mut Ui, editor: &mut Editor) {
     let (mut fps, mut frames) = (editor.document().timing.fps, f64::from(editor.timeline_length()));
-    let changes = [
-        Number::new("Rate", 1.0..=120.0, " fps").width(112.0).show(ui, &mut fps),
-        Number::new("Frames", 1.0..=10_000.0, "").logarithmic().width(112.0).show(ui, &mut frames),
-    ];
-    if changes.iter().any(|change| change.changed) {
-        editor.preview(&[SetTiming { fps, frames: frames as u32 }.into()]);
-    }
-    if changes.iter().any(|change| change.finished) {
-        editor.session.commit("Timing");
-    }
+    let change = Number::new("Rate", 1.0..=120.0, " fps").width(112.0).show(ui, &mut fps)
+        | Number::new("Frames", 1.0..=10_000.0, "").logarithmic().width(112.0).show(ui, &mut frames);
+    change.edit(editor, "Timing", SetTiming { fps, frames: frames as u32 });
 }
 
 fn strip(ui: &mut Ui, editor: &mut Editor) {

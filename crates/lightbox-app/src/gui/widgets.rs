@@ -1,14 +1,20 @@
 //! The house widgets. Each is big enough for a pen.
 
-use std::ops::RangeInclusive;
-
-use egui::{Align2, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use lucide_icons::Icon;
 
+pub use super::number::Number;
 use super::theme::{self, GAP, RADIUS, ROW};
 
 pub fn paint_icon(ui: &Ui, center: egui::Pos2, icon: Icon, size: f32, color: egui::Color32) {
-    ui.painter().text(center, Align2::CENTER_CENTER, icon.unicode(), theme::icons(size), color);
+    // The icon font sits a little high in its line.
+    ui.painter().text(
+        center + vec2(0.0, 1.0),
+        Align2::CENTER_CENTER,
+        icon.unicode(),
+        theme::icons(size),
+        color,
+    );
 }
 
 /// A square button. `name` is what a screen reader says.
@@ -40,155 +46,6 @@ pub fn main_button(ui: &mut Ui, text: &str) -> Response {
     )
 }
 
-/// A number with its name and unit, on a bar. Drag to change it, or tap to type.
-pub struct Number<'a> {
-    label: &'a str,
-    range: RangeInclusive<f64>,
-    unit: &'a str,
-    /// What the value is multiplied by to be shown.
-    shown_as: f64,
-    decimals: usize,
-    logarithmic: bool,
-    width: Option<f32>,
-}
-
-/// What happened to a `Number`.
-#[derive(Clone, Copy, Default)]
-pub struct Change {
-    pub changed: bool,
-    /// The drag or the typing is over.
-    pub finished: bool,
-}
-
-impl<'a> Number<'a> {
-    pub fn new(label: &'a str, range: RangeInclusive<f64>, unit: &'a str) -> Self {
-        Self { label, range, unit, shown_as: 1.0, decimals: 0, logarithmic: false, width: None }
-    }
-
-    /// A share, shown as a percentage.
-    pub fn percent(label: &'a str, range: RangeInclusive<f64>) -> Self {
-        Self { shown_as: 100.0, ..Self::new(label, range, "%") }
-    }
-
-    pub fn decimals(self, decimals: usize) -> Self {
-        Self { decimals, ..self }
-    }
-
-    /// Equal drags multiply the value equally. The range must start above 0.
-    pub fn logarithmic(self) -> Self {
-        Self { logarithmic: true, ..self }
-    }
-
-    pub fn width(self, width: f32) -> Self {
-        Self { width: Some(width), ..self }
-    }
-
-    pub fn show(&self, ui: &mut Ui, value: &mut f64) -> Change {
-        let size = vec2(self.width.unwrap_or(ui.available_width()), ROW);
-        let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), *value, self.label));
-        let (before, typing) = (*value, response.id.with("typing"));
-        if let Some(text) = ui.data(|data| data.get_temp::<(String, f64)>(typing)) {
-            let finished = self.type_in(ui, rect, typing, text, value);
-            return Change { changed: *value != before, finished };
-        }
-        if response.clicked() {
-            ui.data_mut(|data| data.insert_temp(typing, (self.text(*value), *value)));
-            select_all(ui, typing);
-        }
-        if response.drag_started() {
-            ui.data_mut(|data| data.insert_temp(response.id, self.share(*value)));
-        }
-        if let Some(moved) = response.total_drag_delta() {
-            let from = ui.data(|data| data.get_temp(response.id)).unwrap_or(0.0);
-            *value = self.tidy(self.at_share(from + f64::from(moved.x / rect.width().max(200.0))));
-        }
-        let painter = ui.painter();
-        painter.rect_filled(rect, RADIUS, theme::WELL);
-        let bar = rect.with_max_x(rect.left() + rect.width() * self.share(*value).clamp(0.0, 1.0) as f32);
-        let lit = response.hovered() || response.dragged();
-        painter.with_clip_rect(bar).rect_filled(
-            rect,
-            RADIUS,
-            if lit { theme::ACCENT_DIM } else { theme::HOVER },
-        );
-        let inner = rect.shrink2(vec2(2.0 * GAP, 0.0));
-        painter.text(
-            inner.left_center(),
-            Align2::LEFT_CENTER,
-            self.label,
-            theme::body(),
-            theme::TEXT_DIM.lerp_to_gamma(theme::TEXT, 0.4),
-        );
-        painter.text(
-            inner.right_center(),
-            Align2::RIGHT_CENTER,
-            self.text(*value) + self.unit,
-            theme::body(),
-            theme::TEXT,
-        );
-        let finished = response.on_hover_and_drag_cursor(egui::CursorIcon::ResizeHorizontal).drag_stopped();
-        Change { changed: *value != before, finished }
-    }
-
-    /// The value follows the text as it is typed, and Escape puts back `original`. Gives whether the typing
-    /// is over.
-    fn type_in(
-        &self,
-        ui: &mut Ui,
-        rect: Rect,
-        id: egui::Id,
-        (mut text, original): (String, f64),
-        value: &mut f64,
-    ) -> bool {
-        let field = ui.place(rect, text_field(&mut text).id(id)).accessible_name(self.label);
-        if field.changed() {
-            let typed =
-                text.trim().trim_end_matches(self.unit.trim()).trim().replace(',', ".").parse::<f64>();
-            *value = typed
-                .ok()
-                .filter(|typed| typed.is_finite())
-                .map_or(original, |typed| self.tidy(typed / self.shown_as));
-        }
-        if ui.input(|input| input.key_pressed(egui::Key::Escape)) {
-            *value = original;
-        }
-        let is_over = !ui.memory(|memory| memory.has_focus(id));
-        ui.data_mut(|data| {
-            if is_over {
-                data.remove::<(String, f64)>(id)
-            } else {
-                data.insert_temp(id, (text, original));
-            }
-        });
-        is_over
-    }
-
-    fn text(&self, value: f64) -> String {
-        let text = format!("{:.*}", self.decimals, value * self.shown_as);
-        if self.decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
-    }
-
-    fn tidy(&self, value: f64) -> f64 {
-        let steps = self.shown_as * 10f64.powi(self.decimals as i32);
-        ((value * steps).round() / steps).clamp(*self.range.start(), *self.range.end())
-    }
-
-    fn share(&self, value: f64) -> f64 {
-        let (least, most) = (*self.range.start(), *self.range.end());
-        if self.logarithmic {
-            (value / least).ln() / (most / least).ln()
-        } else {
-            (value - least) / (most - least)
-        }
-    }
-
-    fn at_share(&self, share: f64) -> f64 {
-        let (least, most) = (*self.range.start(), *self.range.end());
-        if self.logarithmic { least * (most / least).powf(share) } else { least + (most - least) * share }
-    }
-}
-
 /// Gives the keyboard to the text field `id`, with all of its text selected.
 pub fn select_all(ui: &Ui, id: egui::Id) {
     let mut state = egui::text_edit::TextEditState::default();
@@ -201,4 +58,71 @@ pub fn select_all(ui: &Ui, id: egui::Id) {
 /// A field for one line, as high as a row.
 pub fn text_field(text: &mut String) -> egui::TextEdit<'_> {
     egui::TextEdit::singleline(text).align(Align2::LEFT_CENTER).margin(vec2(2.0 * GAP, 1.5 * GAP))
+}
+
+/// A row of choices of which one is on.
+pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
+    ui.scope(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 2.5 * GAP);
+        for &(choice, label) in choices {
+            if ui.add(egui::Button::new(label).selected(*value == choice)).clicked() {
+                *value = choice;
+            }
+        }
+    });
+}
+
+/// A panel's heading, with room for buttons at its right.
+pub fn header(ui: &mut Ui, text: &str, buttons: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        heading(ui, text);
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            buttons(ui);
+        });
+    });
+}
+
+/// A row of a list, as wide as the panel. Gives its response, and a place to put its contents.
+pub fn list_row(ui: &mut Ui, name: &str, height: f32, on: bool) -> (Response, Ui) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, on, name));
+    if on || response.contains_pointer() {
+        ui.painter().rect_filled(rect, RADIUS, if on { theme::ACCENT_DIM } else { theme::RAISED });
+    }
+    let layout = egui::Layout::left_to_right(egui::Align::Center);
+    let mut inside = ui.new_child(egui::UiBuilder::new().id_salt(response.id).max_rect(rect).layout(layout));
+    inside.spacing_mut().item_spacing.x = GAP;
+    (response, inside)
+}
+
+/// A row with a name, and at its right a fainter note.
+pub fn text_row(ui: &mut Ui, name: &str, note: &str, on: bool) -> Response {
+    let (response, inside) = list_row(ui, name, ROW, on);
+    let (rect, color) = (
+        inside.max_rect().shrink2(vec2(2.0 * GAP, 0.0)),
+        if ui.is_enabled() { theme::TEXT } else { theme::TEXT_FAINT },
+    );
+    let written =
+        inside.painter_at(rect).text(rect.left_center(), Align2::LEFT_CENTER, name, theme::body(), color);
+    let rest = inside.painter_at(rect.with_min_x(written.right() + 2.0 * GAP));
+    rest.text(rect.right_center(), Align2::RIGHT_CENTER, note, theme::body(), theme::TEXT_DIM);
+    response
+}
+
+/// A field that shows `name`, and gives what was typed in its place once the typing is over. `width` is
+/// its own.
+pub fn name_field(ui: &mut Ui, label: &str, name: &str, width: f32) -> Option<String> {
+    let id = ui.scope_id().with((label, name));
+    let mut text: String = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| name.to_owned());
+    let field = ui.add_sized([width, ROW], text_field(&mut text).id(id)).accessible_name(label);
+    if field.gained_focus() {
+        select_all(ui, id);
+    }
+    if ui.memory(|memory| memory.has_focus(id)) {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    let is_kept = !ui.input(|input| input.key_pressed(egui::Key::Escape));
+    Some(text.trim().to_owned()).filter(|typed| is_kept && !typed.is_empty() && typed != name.trim())
 }

@@ -1,6 +1,10 @@
 //! The pen and the mouse, as one stream of events that knows no toolkit.
 
+#[cfg(target_os = "macos")]
+mod macos;
 mod stream;
+#[cfg(target_os = "linux")]
+pub mod wayland;
 mod window;
 #[cfg(target_os = "linux")]
 mod x11;

@@ -1,9 +1,18 @@
 //! Reads the pointer from a window's raw events, which hold more than egui passes on.
 
+use std::sync::Arc;
+
 use glam::DVec2;
-use winit::event::{ElementState, Force, MouseButton, Touch, TouchPhase, WindowEvent};
+use winit::event::{DeviceId, ElementState, Force, MouseButton, Touch, TouchPhase, WindowEvent};
+use winit::window::{Window, WindowId};
 
 use super::{Button, Event, Phase, Sample, Stream};
+
+const BUTTONS: [(Button, MouseButton); 3] = [
+    (Button::Tip, MouseButton::Left),
+    (Button::Middle, MouseButton::Middle),
+    (Button::Secondary, MouseButton::Right),
+];
 
 #[derive(Default)]
 pub struct Listener {
@@ -17,6 +26,11 @@ pub struct Listener {
     touch: Option<u64>,
     #[cfg(target_os = "linux")]
     axes: Option<super::x11::Axes>,
+    #[cfg(target_os = "linux")]
+    tablet: Option<super::wayland::Tablet>,
+    #[cfg(target_os = "macos")]
+    monitor: Option<super::macos::Monitor>,
+    window: Option<Arc<Window>>,
 }
 
 impl Listener {
@@ -29,6 +43,30 @@ impl Listener {
             return Self { axes, ..Self::default() };
         }
         Self::default()
+    }
+
+    /// Starts the routes that need the window to exist.
+    pub fn attach(&mut self, window: &Arc<Window>) {
+        #[cfg(target_os = "linux")]
+        {
+            self.tablet = super::wayland::Tablet::new(window);
+        }
+        #[cfg(target_os = "macos")]
+        {
+            self.monitor = Some(super::macos::Monitor::install());
+        }
+        self.window = Some(window.clone());
+    }
+
+    /// Where the pen has a queue of its own, reads that, and gives each event with the mouse event that
+    /// lets the pen work the controls.
+    pub fn pump(&mut self) -> Option<(WindowId, Vec<(Event, WindowEvent)>)> {
+        #[cfg(target_os = "linux")]
+        if let (Some(tablet), Some(window)) = (&mut self.tablet, &self.window) {
+            let events = tablet.pump(window.scale_factor());
+            return Some((window.id(), events.into_iter().map(|event| (event, as_mouse(event))).collect()));
+        }
+        None
     }
 
     pub fn window_event(&mut self, event: &WindowEvent) {
@@ -48,12 +86,7 @@ impl Listener {
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => {
-                let button = match button {
-                    MouseButton::Left => Button::Tip,
-                    MouseButton::Middle => Button::Middle,
-                    MouseButton::Right => Button::Secondary,
-                    _ => return,
-                };
+                let Some(&(button, _)) = BUTTONS.iter().find(|pair| pair.1 == button) else { return };
                 self.send_motion();
                 self.follow_device();
                 let phase =
@@ -65,9 +98,11 @@ impl Listener {
         }
     }
 
-    /// Every event since the last call, in order.
-    pub fn take(&mut self) -> Vec<Event> {
-        self.send_motion();
+    /// Every event since the last call, in order. The latest motion comes too only if it `is_whole`.
+    pub fn take(&mut self, is_whole: bool) -> Vec<Event> {
+        if is_whole {
+            self.send_motion();
+        }
         self.stream.take()
     }
 
@@ -88,6 +123,10 @@ impl Listener {
         #[cfg(target_os = "linux")]
         if let Some(axes) = &mut self.axes {
             axes.follow_device(&mut self.pointer);
+        }
+        #[cfg(target_os = "macos")]
+        if let Some(monitor) = &self.monitor {
+            monitor.follow_device(&mut self.pointer);
         }
     }
 
@@ -117,5 +156,20 @@ impl Listener {
         let position = DVec2::new(touch.location.x, touch.location.y);
         let sample = Sample { position, pressure: Some(pressure.unwrap_or(0.0)), ..Sample::default() };
         self.stream.pen(Event { phase, sample });
+    }
+}
+
+#[cfg_attr(not(target_os = "linux"), expect(dead_code))]
+fn as_mouse(Event { phase, sample }: Event) -> WindowEvent {
+    let device_id = DeviceId::dummy();
+    let click = |state, button: Button| WindowEvent::MouseInput {
+        device_id,
+        state,
+        button: BUTTONS[button as usize].1,
+    };
+    match phase {
+        Phase::Move => WindowEvent::CursorMoved { device_id, position: sample.position.to_array().into() },
+        Phase::Down(button) => click(ElementState::Pressed, button),
+        Phase::Up(button) => click(ElementState::Released, button),
     }
 }

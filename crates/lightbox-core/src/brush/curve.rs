@@ -22,7 +22,8 @@ impl Curve {
         }
     }
 
-    fn check(&self, least: f64, most: f64) -> Result<(), Invalid> {
+    /// Checks the inputs, and that the outputs lie from `least` to `most`.
+    pub fn check(&self, least: f64, most: f64) -> Result<(), Invalid> {
         Invalid::unless(!self.0.is_empty(), "", "a curve needs at least one point")?;
         Invalid::in_each("", &self.0, |&[input, output]| {
             Invalid::outside(0.0..=1.0, "[0]", input)?;

@@ -7,6 +7,7 @@ mod paper;
 mod run;
 mod settings;
 mod texture;
+pub mod tips;
 mod walk;
 
 use std::sync::Arc;

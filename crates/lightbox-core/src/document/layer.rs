@@ -20,6 +20,10 @@ impl Layer {
         Self { id, style: LayerStyle::default(), drawings: BTreeMap::new() }
     }
 
+    pub fn name(&self) -> &str {
+        self.style.name.as_deref().unwrap_or(self.id.as_str())
+    }
+
     /// The drawing that shows at `frame`, and the frame where it starts.
     pub fn drawing_at(&self, frame: u32) -> Option<(u32, &Arc<Drawing>)> {
         self.drawings.range(..=frame).next_back().map(|(&start, drawing)| (start, drawing))
@@ -30,6 +34,12 @@ impl Layer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct LayerStyle {
+    /// What people see, in place of the id.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The window's tools leave a locked layer alone. Scripts do not.
+    #[serde(skip_serializing_if = "is_default")]
+    pub locked: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub hidden: bool,
     #[serde(skip_serializing_if = "is_one")]
@@ -49,7 +59,7 @@ impl LayerStyle {
 
 impl Default for LayerStyle {
     fn default() -> Self {
-        Self { hidden: false, opacity: 1.0, blend: Blend::Normal, clip: false }
+        Self { name: None, locked: false, hidden: false, opacity: 1.0, blend: Blend::Normal, clip: false }
     }
 }
 

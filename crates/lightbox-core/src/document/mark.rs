@@ -1,7 +1,8 @@
 use glam::DVec2;
 
-use super::{Armature, Fill, Stroke, Weights};
-use crate::{Id, Invalid};
+use super::{Armature, Fill, Paint, Stroke, Weights};
+use crate::geometry::Rect;
+use crate::{Color, Id, Invalid};
 
 /// A stroke or a fill.
 #[derive(Clone, Debug, PartialEq)]
@@ -10,6 +11,8 @@ pub struct Mark {
     pub id: Id,
     /// Pieces cut from one mark share this name, and composite together as that mark did.
     pub piece_of: Option<Id>,
+    /// The swatch whose colour it has, and follows.
+    pub swatch: Option<Id>,
     /// Absent when no bone moves the mark.
     pub weights: Option<Weights>,
     pub form: Form,
@@ -22,6 +25,33 @@ pub enum Form {
 }
 
 impl Form {
+    /// Nothing for a gradient.
+    pub fn color(&self) -> Option<Color> {
+        match self {
+            Self::Stroke(Stroke { color, .. }) | Self::Fill(Fill { paint: Paint::Flat(color), .. }) => {
+                Some(*color)
+            }
+            Self::Fill(_) => None,
+        }
+    }
+
+    pub(crate) fn set_color(&mut self, color: Color) {
+        match self {
+            Self::Stroke(stroke) => stroke.color = color,
+            Self::Fill(fill) => fill.paint = Paint::Flat(color),
+        }
+    }
+
+    /// The box round all that it paints as it lies now, erased or not.
+    pub fn bounds(&self) -> Rect {
+        match self {
+            Self::Stroke(stroke) => (stroke.points().iter().enumerate())
+                .map(|(index, point)| Rect::around([point.position]).grown(stroke.half_width(index)))
+                .fold(Rect::EMPTY, Rect::union),
+            Self::Fill(fill) => Rect::around(fill.contours.iter().flatten().copied()),
+        }
+    }
+
     /// How many control points there are, and so how many rows of weights.
     pub fn point_count(&self) -> usize {
         match self {
@@ -41,7 +71,7 @@ impl Form {
 
 impl Mark {
     pub fn new(id: Id, form: Form) -> Self {
-        Self { id, piece_of: None, weights: None, form }
+        Self { id, piece_of: None, swatch: None, weights: None, form }
     }
 
     /// Checks what belongs to the mark alone, and not its brush or seed path, which it may share.

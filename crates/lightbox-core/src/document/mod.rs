@@ -6,8 +6,10 @@ mod fill;
 mod layer;
 mod mark;
 mod pose_track;
+mod reference;
 mod seed;
 mod stroke;
+mod swatch;
 mod validate;
 mod weights;
 
@@ -20,9 +22,11 @@ pub use fill::{Fill, Gradient, GradientShape, Paint};
 pub use layer::{Blend, Layer, LayerStyle};
 pub use mark::{Form, Mark};
 pub use pose_track::{BonePose, BoneTrack, Key, Pose, PoseTrack};
+pub use reference::{ImageFile, Reference};
 pub use seed::{PenPoint, SeedPath};
 use serde::{Deserialize, Serialize};
 pub use stroke::{Erasure, Placed, Stroke};
+pub use swatch::Swatch;
 pub use weights::Weights;
 
 use crate::brush::{Brush, Texture};
@@ -36,6 +40,9 @@ pub struct Document {
     pub textures: BTreeMap<Id, Arc<Texture>>,
     /// Presets that a new stroke can name.
     pub brushes: BTreeMap<Id, Arc<Brush>>,
+    pub swatches: Vec<Swatch>,
+    /// Bottom first.
+    pub references: Vec<Reference>,
     /// Bottom first.
     pub layers: Vec<Arc<Layer>>,
     pub armature: Arc<Armature>,
@@ -43,8 +50,19 @@ pub struct Document {
 }
 
 impl Document {
+    /// A document with only this mark, which must have no weights or swatch.
+    pub fn of_one(mark: Mark) -> Self {
+        let drawing = Drawing { marks: vec![Arc::new(mark)], ..Drawing::new("drawing".into()) };
+        let layer = Layer { drawings: [(0, Arc::new(drawing))].into(), ..Layer::new("layer".into()) };
+        Self { layers: vec![Arc::new(layer)], ..Self::default() }
+    }
+
     pub fn layer(&self, id: &Id) -> Option<&Arc<Layer>> {
         self.layers.iter().find(|layer| layer.id == *id)
+    }
+
+    pub fn swatch(&self, id: &Id) -> Option<&Swatch> {
+        self.swatches.iter().find(|swatch| swatch.id == *id)
     }
 
     /// How many frames play: the number that was set, or else enough to show every drawing and key.

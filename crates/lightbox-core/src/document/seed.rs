@@ -46,6 +46,14 @@ pub struct SeedPath {
 
 #[expect(clippy::len_without_is_empty, reason = "a path has at least one point")]
 impl SeedPath {
+    /// The checked path of a tool, which an edit gives in its field `path`.
+    pub(crate) fn of_path(points: &[[f64; 3]]) -> Result<Self, Invalid> {
+        let path = Self { points: points.to_vec(), tilt: Vec::new() };
+        path.check()
+            .map_err(|error| Invalid { field: error.field.replacen("points", "path", 1), ..error })?;
+        Ok(path)
+    }
+
     pub fn len(&self) -> usize {
         self.points.len()
     }

@@ -151,6 +151,16 @@ impl From<Placed> for (f64, f64, f32, f32, f32) {
 }
 
 impl Erasure {
+    /// How far inside the half-erased edge a point of bind space lies; negative outside.
+    pub fn depth(&self, point: DVec2) -> f64 {
+        let (stretch, half) = (self.stretch.matrix(), (1.0 + self.hardness) / 2.0);
+        let depths = self.capsules().map(|(line, [from, to])| {
+            let line = Segment(stretch * (line.0 - point), stretch * (line.1 - point));
+            (from + (to - from) * line.project(DVec2::ZERO)) * half - line.distance(DVec2::ZERO)
+        });
+        depths.fold(f64::NEG_INFINITY, f64::max)
+    }
+
     /// Each stretch of the path with its two radii. A single point gives one of no length.
     pub fn capsules(&self) -> impl Iterator<Item = (Segment, [f64; 2])> {
         (0..self.points.len().max(2) - 1).map(|index| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Armature, Document, Drawing, Form, Layer};
+use super::{Document, Drawing, Form, Layer};
 use crate::{Id, Invalid, limits};
 
 impl Document {
@@ -18,10 +18,15 @@ impl Document {
         }
         self.armature.check().map_err(|error| error.within("armature"))?;
         self.check_pose_track().map_err(|error| error.within("poseTrack"))?;
+        let (mut swatches, mut references) = (FxHashSet::default(), FxHashSet::default());
+        Invalid::in_each("swatches", &self.swatches, |swatch| claim(&mut swatches, &swatch.id))?;
+        Invalid::in_each("references", &self.references, |reference| {
+            claim(&mut references, &reference.id).and(reference.check())
+        })?;
         let (mut layers, mut drawings) = (FxHashSet::default(), FxHashSet::default());
         Invalid::in_each("layers", &self.layers, |layer| {
             claim(&mut layers, &layer.id)?;
-            check_layer(layer, &self.armature, &mut drawings)
+            check_layer(layer, self, &mut drawings)
         })
     }
 
@@ -40,20 +45,20 @@ fn claim<'a>(taken: &mut FxHashSet<&'a Id>, id: &'a Id) -> Result<(), Invalid> {
 
 fn check_layer<'a>(
     layer: &'a Layer,
-    armature: &Armature,
+    document: &Document,
     ids: &mut FxHashSet<&'a Id>,
 ) -> Result<(), Invalid> {
     layer.style.check().map_err(|error| error.within("style"))?;
     Invalid::in_each("drawings", &layer.drawings, |(&frame, drawing)| {
         Invalid::bad_frame("frame", frame)?;
         claim(ids, &drawing.id)?;
-        check_drawing(drawing, armature)
+        check_drawing(drawing, document)
     })
 }
 
-fn check_drawing(drawing: &Arc<Drawing>, armature: &Armature) -> Result<(), Invalid> {
+fn check_drawing(drawing: &Arc<Drawing>, document: &Document) -> Result<(), Invalid> {
     for (bone, pose) in &drawing.bind_pose {
-        armature.require("bindPose", bone)?;
+        document.armature.require("bindPose", bone)?;
         pose.check().map_err(|error| error.within(bone).within("bindPose"))?;
     }
     let checked: Vec<_> = (drawing.marks.par_iter())
@@ -62,7 +67,14 @@ fn check_drawing(drawing: &Arc<Drawing>, armature: &Armature) -> Result<(), Inva
                 stroke.brush.settings.check().map_err(|error| error.within("brush"))?;
                 stroke.seed.check().map_err(|error| error.within("seed"))?;
             }
-            mark.check(armature)
+            if let Some(id) = &mark.swatch {
+                Invalid::unless(
+                    document.swatch(id).is_some(),
+                    "swatch",
+                    format_args!("there is no swatch {id:?}"),
+                )?;
+            }
+            mark.check(&document.armature)
         })
         .collect();
     let mut ids = FxHashSet::default();

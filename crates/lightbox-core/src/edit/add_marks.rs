@@ -7,6 +7,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::colors::resolve;
 use super::{Batch, Op};
 use crate::document::{Armature, Fill, Form, Gradient, Mark, Paint, SeedPath, Stroke, Weights};
 use crate::geometry::contour::{self, Contour, signed_area};
@@ -28,7 +29,9 @@ pub struct AddStroke {
     pub layer: Id,
     pub frame: u32,
     pub brush: Id,
-    pub color: Color,
+    /// Give this or `swatch`.
+    pub color: Option<Color>,
+    pub swatch: Option<Id>,
     /// `[x, y, pressure]` in the bind pose, joined by straight lines.
     pub points: Vec<[f64; 3]>,
     /// For each point, the pen's lean toward +x and toward +y, in degrees from upright.
@@ -49,9 +52,14 @@ impl Op for AddStroke {
         let seed = SeedPath { points: self.points.clone(), tilt: self.tilt.clone() };
         seed.check()?;
         let weights = weights(&self.weights, seed.len(), &batch.document.armature)?;
-        let form = Form::Stroke(Stroke::new(brush, self.color, Arc::new(seed)));
+        let form = Form::Stroke(Stroke::new(
+            brush,
+            resolve(&batch.document, self.color, self.swatch.as_ref())?,
+            Arc::new(seed),
+        ));
         batch.add_mark((&self.layer, self.frame), (self.id.as_ref(), "s"), |id| Mark {
             weights,
+            swatch: self.swatch.clone(),
             ..Mark::new(id, form)
         })
     }
@@ -64,8 +72,9 @@ pub struct AddFill {
     pub id: Option<Id>,
     pub layer: Id,
     pub frame: u32,
-    /// Give this or `gradient`.
+    /// Give this, `swatch` or `gradient`.
     pub color: Option<Color>,
+    pub swatch: Option<Id>,
     pub gradient: Option<Gradient>,
     /// Lists of `[x, y]` in the bind pose. The first is the outline and the rest are holes.
     #[schemars(with = "Vec<Vec<[f64; 2]>>")]
@@ -77,10 +86,12 @@ pub struct AddFill {
 
 impl Op for AddFill {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        let paint = match (self.color, &self.gradient) {
-            (Some(color), None) => Paint::Flat(color),
-            (None, Some(gradient)) => Paint::Gradient(Arc::new(gradient.clone())),
-            _ => return Err(Invalid::new("color", "give either `color` or `gradient`")),
+        let paint = match &self.gradient {
+            None => Paint::Flat(resolve(&batch.document, self.color, self.swatch.as_ref())?),
+            Some(gradient) if self.color.is_none() && self.swatch.is_none() => {
+                Paint::Gradient(Arc::new(gradient.clone()))
+            }
+            Some(_) => return Err(Invalid::new("gradient", "cannot be given with `color` or `swatch`")),
         };
         let given = Fill { contours: self.contours.as_slice().into(), paint };
         given.check()?;
@@ -92,6 +103,7 @@ impl Op for AddFill {
         let form = Form::Fill(Fill { contours: contours.into(), ..given });
         batch.add_mark((&self.layer, self.frame), (self.id.as_ref(), "f"), |id| Mark {
             weights,
+            swatch: self.swatch.clone(),
             ..Mark::new(id, form)
         })
     }

@@ -37,7 +37,7 @@ impl Op for Bake {
         let document = batch.document.clone();
         let source = &document.layers[index];
         let mut layer = Layer {
-            style: LayerStyle { hidden: false, ..source.style.clone() },
+            style: LayerStyle { name: None, locked: false, hidden: false, ..source.style.clone() },
             ..Layer::new(self.into.clone())
         };
         let mut last_inputs = None;

@@ -54,6 +54,23 @@ impl Batch {
         Ok(Arc::make_mut(self.layer_mut(layer)?.drawings.get_mut(&start).expect("a drawing starts there")))
     }
 
+    /// Changes the marks that `is_meant` picks, in every drawing, and leaves the rest shared.
+    pub fn change_marks(&mut self, is_meant: impl Fn(&Mark) -> bool, change: impl Fn(&mut Mark)) {
+        let has_some = |drawing: &Arc<Drawing>| drawing.marks.iter().any(|mark| is_meant(mark));
+        let layers = self.document.layers.iter_mut().filter(|layer| layer.drawings.values().any(has_some));
+        for drawing in layers
+            .flat_map(|layer| Arc::make_mut(layer).drawings.values_mut())
+            .filter(|drawing| has_some(drawing))
+        {
+            Arc::make_mut(drawing)
+                .marks
+                .iter_mut()
+                .filter(|mark| is_meant(mark))
+                .map(Arc::make_mut)
+                .for_each(&change);
+        }
+    }
+
     pub fn fresh_drawing_id(&mut self) -> Id {
         let drawings = self.document.layers.iter().flat_map(|layer| layer.drawings.values());
         let ids =

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
-use crate::document::{Bone, Drawing, Mark};
+use crate::document::{Bone, Mark};
 use crate::evaluate::Frame;
 use crate::rig::Skeleton;
 use crate::skin::{self, DistanceField};
@@ -56,19 +56,15 @@ impl Op for RemoveBone {
             .for_each(|child| child.parent = heir.clone());
         Arc::make_mut(&mut document.pose_track).bones.remove(id);
 
-        let follows = |mark: &Mark| mark.weights.as_ref().is_some_and(|weights| weights.bones().contains(id));
-        let uses = |drawing: &Drawing| {
-            drawing.bind_pose.contains_key(id) || drawing.marks.iter().any(|mark| follows(mark))
-        };
-        let layers =
-            document.layers.iter_mut().filter(|layer| layer.drawings.values().any(|drawing| uses(drawing)));
-        let drawings = layers.flat_map(|layer| Arc::make_mut(layer).drawings.values_mut());
-        for drawing in drawings.filter(|drawing| uses(drawing)).map(Arc::make_mut) {
-            drawing.bind_pose.remove(id);
-            for mark in drawing.marks.iter_mut().filter(|mark| follows(mark)).map(Arc::make_mut) {
-                mark.weights = mark.weights.take().and_then(|weights| weights.without(id, heir.as_ref()));
-            }
+        let drawings =
+            document.layers.iter_mut().flat_map(|layer| Arc::make_mut(layer).drawings.values_mut());
+        for drawing in drawings.filter(|drawing| drawing.bind_pose.contains_key(id)) {
+            Arc::make_mut(drawing).bind_pose.remove(id);
         }
+        batch.change_marks(
+            |mark| mark.weights.as_ref().is_some_and(|weights| weights.bones().contains(id)),
+            |mark| mark.weights = mark.weights.take().and_then(|weights| weights.without(id, heir.as_ref())),
+        );
         Ok(())
     }
 }

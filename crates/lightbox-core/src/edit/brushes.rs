@@ -17,7 +17,7 @@ use crate::{Id, Invalid};
 #[serde(deny_unknown_fields)]
 pub struct AddTexture {
     pub id: Id,
-    /// A PNG or JPEG, relative to the script. Dark, opaque pixels paint. The document keeps a copy.
+    /// A PNG, a JPEG or a GIMP brush, relative to the script. Dark, opaque pixels paint. The document keeps a copy.
     pub file: Option<PathBuf>,
     pub image: Option<Arc<Texture>>,
 }

@@ -8,11 +8,12 @@ use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Op};
+use super::{Batch, Op, trim};
 use crate::document::{Erasure, Fill, Form, Mark, Placed, SeedPath, Stroke, one};
 use crate::evaluate::Frame;
 use crate::geometry::contour::{self, Contour, signed_area};
 use crate::geometry::{Rect, Segment, Stretch, lerp, nearest_on};
+use crate::query::{Ink, Rub};
 use crate::rig::Skeleton;
 use crate::skin::{blended_transform, fill_piece};
 use crate::{Id, Invalid, limits};
@@ -20,7 +21,19 @@ use crate::{Id, Invalid, limits};
 /// Antialiasing reaches this far beyond a stroke's dabs, in pixels.
 const FRINGE: f64 = 1.5;
 
-/// Rubs out the parts of strokes and fills under a path.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum EraseMode {
+    /// The parts of strokes and fills that lie under the eraser.
+    #[default]
+    Partial,
+    /// All of each stroke that it touches.
+    Whole,
+    /// Each stroke that it touches, as far as the next crossing either way.
+    Trim,
+}
+
+/// Rubs along a path.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Erase {
@@ -33,23 +46,37 @@ pub struct Erase {
     /// The share of the radius that is wholly erased. A fill is cut sharply, halfway through the rest.
     #[serde(default = "one")]
     pub hardness: f64,
+    #[serde(default)]
+    pub mode: EraseMode,
 }
 
 impl Op for Erase {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         Invalid::outside(0.01..=limits::BRUSH_SIZE, "size", self.size)?;
         Invalid::outside(0.0..=1.0, "hardness", self.hardness)?;
-        let renamed = |error: Invalid| Invalid { field: error.field.replacen("points", "path", 1), ..error };
-        SeedPath { points: self.path.clone(), tilt: Vec::new() }.check().map_err(renamed)?;
+        SeedPath::of_path(&self.path)?;
         let points = self.path.iter().map(|&[x, y, pressure]| [x, y, pressure * self.size / 2.0]).collect();
         let pass = Erasure { points, hardness: self.hardness, stretch: Stretch::NONE };
         let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
-        let skeleton = Frame::new(&batch.document, self.frame).skeleton_for(drawing);
+        let frame = Frame::new(&batch.document, self.frame);
+        if self.mode != EraseMode::Partial {
+            let path: Vec<DVec2> = self.path.iter().map(|&[x, y, _]| DVec2::new(x, y)).collect();
+            let remove = if self.mode == EraseMode::Whole { trim::without_touched } else { trim::trimmed };
+            let marks = remove(
+                &drawing.marks,
+                &frame.pose_marks(drawing, |_, form| form),
+                &Rub::new(&path, self.size / 2.0),
+            );
+            batch.drawing_mut(&self.layer, self.frame)?.marks = marks;
+            return Ok(());
+        }
+        let skeleton = frame.skeleton_for(drawing);
         let reach =
             Rect::around(pass.capsules().flat_map(|(line, _)| [line.0, line.1])).grown(self.size / 2.0);
         let erase = |mark: &Arc<Mark>| match (&mark.form, crate::skin::posed(mark, skeleton.as_deref())) {
             (Form::Stroke(stroke), Form::Stroke(posed)) => {
                 Some(erase_stroke(mark, stroke, &posed, &pass, reach))
+                    .filter(|erased| Arc::ptr_eq(erased, mark) || !is_gone(erased))
             }
             (Form::Fill(fill), Form::Fill(posed))
                 if Rect::around(posed.contours.concat()).overlaps(reach) =>
@@ -120,6 +147,20 @@ fn erase_stroke(mark: &Arc<Mark>, stroke: &Stroke, posed: &Stroke, pass: &Erasur
     }
     let erasures = stroke.erasures.iter().cloned().chain(erasures.into_iter().map(Arc::new)).collect();
     Arc::new(Mark { form: Form::Stroke(Stroke { erasures, ..stroke.clone() }), ..Mark::clone(mark) })
+}
+
+/// Whether the sharp erasures of a stroke hide all of it.
+fn is_gone(mark: &Mark) -> bool {
+    let Form::Stroke(stroke) = &mark.form else { return false };
+    let unplaced = Stroke { placed: None, ..stroke.clone() };
+    let is_sharp = |erasure: &Arc<Erasure>| erasure.hardness == 1.0 && erasure.stretch == Stretch::NONE;
+    let widest = (0..stroke.len()).map(|point| unplaced.half_width(point)).fold(0.0, f64::max);
+    let ends_are_gone = [0, stroke.len() - 1].into_iter().all(|point| {
+        stroke.erasures.iter().any(|erasure| erasure.depth(stroke.seed.at(stroke.knot(point)).position) > 0.0)
+    });
+    ends_are_gone
+        && stroke.erasures.iter().all(is_sharp)
+        && Ink::of(&unplaced).0.iter().all(|spot| spot.erased_by > widest + FRINGE)
 }
 
 fn continues(erasure: &Erasure, from: [f64; 3], stretch: Stretch) -> bool {

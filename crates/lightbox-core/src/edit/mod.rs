@@ -7,24 +7,35 @@ mod bake;
 mod batch;
 mod bones;
 mod brushes;
+mod bucket;
 mod change_marks;
+mod colors;
+mod copy;
 mod cut;
 mod erase;
 mod keys;
 mod layers;
+mod references;
+mod repair;
 mod scene;
 mod script;
+mod trim;
 
 pub use add_marks::{AddFill, AddStroke, Column};
 pub use bake::{Bake, CommitPose, SetFrozen};
 use batch::Batch;
 pub use bones::{AddBone, AutoBind, RemoveBone};
 pub use brushes::{AddBrush, AddTexture};
+pub use bucket::BucketFill;
 pub use change_marks::{MoveMarks, Order, OrderMarks, RemoveMarks};
+pub use colors::{RecolorMarks, RemoveSwatch, SetSwatch};
+pub use copy::CopyMarks;
 pub use cut::CutMarks;
-pub use erase::Erase;
+pub use erase::{Erase, EraseMode};
 pub use keys::{BoneKey, KeyPose, SetStep};
-pub use layers::{AddLayer, SetLayer};
+pub use layers::{AddLayer, MoveLayer, RemoveLayer, SetLayer};
+pub use references::{RemoveReference, SetReference};
+pub use repair::{Repair, RepairMode};
 pub use scene::{SetCanvas, SetTiming};
 use schemars::JsonSchema;
 pub use script::{EditError, ScriptError, parse_script, script_schema};
@@ -84,15 +95,25 @@ edits! {
     "setTiming" SetTiming,
     "addLayer" AddLayer,
     "setLayer" SetLayer,
+    "moveLayer" MoveLayer,
+    "removeLayer" RemoveLayer,
+    "setReference" SetReference,
+    "removeReference" RemoveReference,
+    "setSwatch" SetSwatch,
+    "removeSwatch" RemoveSwatch,
     "addTexture" AddTexture,
     "addBrush" AddBrush,
     "addStroke" AddStroke,
     "addFill" AddFill,
+    "bucketFill" BucketFill,
+    "copyMarks" CopyMarks,
+    "recolorMarks" RecolorMarks,
     "removeMarks" RemoveMarks,
     "moveMarks" MoveMarks,
     "orderMarks" OrderMarks,
     "cutMarks" CutMarks,
     "erase" Erase,
+    "repair" Repair,
     "addBone" AddBone,
     "removeBone" RemoveBone,
     "autoBind" AutoBind,

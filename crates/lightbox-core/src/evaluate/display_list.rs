@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, Mat2};
 
 use crate::Color;
-use crate::brush::{Dab, DabDetail, Dabs, RUN, Walk};
+use crate::brush::{Dab, DabDetail, Dabs, RUN, Span, Walk};
 use crate::document::{Blend, Erasure, Paint, Placed};
 use crate::geometry::Rect;
 use crate::geometry::contour::Contour;
@@ -88,6 +88,13 @@ impl Stamps {
         let (dabs, index) = if run < walked { (&self.walk.dabs, run) } else { (&self.infill, run - walked) };
         let range = index * RUN..dabs.dabs.len().min((index + 1) * RUN);
         (&dabs.dabs[range.clone()], dabs.details.get(range).unwrap_or_default(), run < walked)
+    }
+
+    /// The box round some of its dabs, without antialiasing.
+    pub fn bounds_of(&self, dabs: &[Dab]) -> Rect {
+        Span::of_runs(dabs, &self.walk.brush)
+            .map(|span| span.bounds(&self.points))
+            .fold(Rect::EMPTY, Rect::union)
     }
 
     /// The most that the stroke covers.

@@ -41,7 +41,7 @@ impl DistanceField {
 
     /// The mark with weights from this field, and with points added where it was too sparse to bend.
     fn bind(&self, mark: &Mark) -> Mark {
-        let form = refined(&mark.form, |segment| self.cuts(segment));
+        let form = refined(&Mark { weights: None, ..mark.clone() }, |segment| self.cuts(segment)).form;
         let rows: Vec<f64> = form.positions().into_iter().flat_map(|point| self.weights_at(point)).collect();
         Mark { form, weights: Some(Weights::from_rows(&self.ids, &rows)), ..mark.clone() }
     }

@@ -8,3 +8,4 @@ mod refine;
 pub use bind::DistanceField;
 pub use lbs::{blended_transform, moved, posed};
 pub(crate) use pieces::{fill_piece, stroke_piece};
+pub(crate) use refine::subdivided;

@@ -1,6 +1,6 @@
 //! Parts of a mark that keep its look and its weights.
 
-use super::refine::{refined, resampled_stroke};
+use super::refine::{refined, resampled_stroke, segment_ends};
 use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::contour::{Contour, edges};
 use crate::geometry::{Segment, nearest_on};
@@ -28,14 +28,10 @@ pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Ma
     let Some(weights) = mark.weights.as_ref().filter(|weights| !weights.is_uniform()) else {
         return Mark { form, ..mark.clone() };
     };
-    let mut following = Vec::new();
-    for contour in fill.contours.iter() {
-        let first = following.len();
-        following.extend((first + 1..first + contour.len()).chain([first]));
-    }
+    let following = segment_ends(&mark.form);
     let old_edges: Vec<Segment> = fill.contours.iter().flat_map(|contour| edges(contour)).collect();
     let nearest = |point| nearest_on(old_edges.iter().copied(), point).expect("a fill has edges");
-    let form = refined(&form, |edge| {
+    let Mark { form, .. } = refined(&Mark::new(mark.id.clone(), form), |edge| {
         let steps = (edge.length() / NEW_EDGE_STEP).ceil().min(256.0);
         let is_new = steps > 1.0 && nearest(edge.at(0.5)).distance > 1e-6;
         (1..if is_new { steps as u32 } else { 0 }).map(|step| f64::from(step) / steps).collect()

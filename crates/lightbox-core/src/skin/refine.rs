@@ -1,11 +1,6 @@
 //! Adds control points to a mark, or keeps only some, without changing how it looks.
 
-use std::sync::Arc;
-
-use glam::DVec2;
-
-use crate::document::{Fill, Form, Stroke};
-use crate::geometry::contour::edges;
+use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::{Segment, lerp};
 
 /// The stroke with new control points, each given as an old one and the fraction of the way to the next.
@@ -18,32 +13,55 @@ pub(super) fn resampled_stroke(stroke: &Stroke, places: &[(usize, f64)]) -> Stro
     Stroke { knots: Some(knots), placed, ..stroke.clone() }
 }
 
-/// The form with points added along each segment, at the fractions that `cuts` gives for it. They rise,
-/// and lie between 0 and 1.
-pub(super) fn refined(form: &Form, cuts: impl Fn(Segment) -> Vec<f64>) -> Form {
-    match form {
-        Form::Stroke(stroke) => {
-            let mut places = Vec::new();
-            for (point, pair) in stroke.points().windows(2).enumerate() {
-                places.push((point, 0.0));
-                places.extend(
-                    cuts(Segment(pair[0].position, pair[1].position)).into_iter().map(|t| (point, t)),
-                );
-            }
-            places.push((stroke.len() - 1, 0.0));
-            if places.len() == stroke.len() {
-                form.clone()
-            } else {
-                Form::Stroke(resampled_stroke(stroke, &places))
-            }
-        }
+/// The mark with no segment longer than `step`, within reason.
+pub(crate) fn subdivided(mark: &Mark, step: f64) -> Mark {
+    refined(mark, |segment| {
+        let steps = (segment.length() / step).ceil().min(1024.0);
+        (1..steps as u32).map(|part| f64::from(part) / steps).collect()
+    })
+}
+
+/// The mark with points added along each segment, at the fractions that `cuts` gives for it. They rise,
+/// and lie between 0 and 1. Each takes the weights between its neighbours'.
+pub(super) fn refined(mark: &Mark, cuts: impl Fn(Segment) -> Vec<f64>) -> Mark {
+    let (old, ends) = (mark.form.positions(), segment_ends(&mark.form));
+    let places_after = |(from, &to): (usize, &usize)| {
+        let added = if from == to { Vec::new() } else { cuts(Segment(old[from], old[to])) };
+        std::iter::once(0.0).chain(added).map(move |t| (from, to, t))
+    };
+    let places: Vec<(usize, usize, f64)> = ends.iter().enumerate().flat_map(places_after).collect();
+    if places.len() == old.len() {
+        return mark.clone();
+    }
+    let form = match &mark.form {
+        Form::Stroke(stroke) => Form::Stroke(resampled_stroke(
+            stroke,
+            &places.iter().map(|&(from, _, t)| (from, t)).collect::<Vec<_>>(),
+        )),
         Form::Fill(fill) => {
-            let points = |edge: Segment| {
-                std::iter::once(edge.0).chain(cuts(edge).into_iter().map(move |t| edge.at(t)))
+            // A contour ends with the segment that leads back to its start.
+            let contours = places.chunk_by(|a, b| a.0 < a.1 || a.0 == b.0);
+            let points = |places: &[(usize, usize, f64)]| {
+                places.iter().map(|&(from, to, t)| Segment(old[from], old[to]).at(t)).collect()
             };
-            let contours: Arc<[Vec<DVec2>]> =
-                fill.contours.iter().map(|contour| edges(contour).flat_map(points).collect()).collect();
-            Form::Fill(Fill { contours, paint: fill.paint.clone() })
+            Form::Fill(Fill { contours: contours.map(points).collect(), ..fill.clone() })
         }
+    };
+    Mark {
+        form,
+        weights: mark.weights.as_ref().map(|weights| weights.resampled(places.into_iter())),
+        ..mark.clone()
+    }
+}
+
+/// For each control point, the one that its segment leads to: itself, at the end of a stroke.
+pub(super) fn segment_ends(form: &Form) -> Vec<usize> {
+    match form {
+        Form::Stroke(stroke) => (1..stroke.len()).chain([stroke.len() - 1]).collect(),
+        Form::Fill(fill) => fill.contours.iter().fold(Vec::new(), |mut ends, contour| {
+            let first = ends.len();
+            ends.extend((first + 1..first + contour.len()).chain([first]));
+            ends
+        }),
     }
 }

@@ -45,7 +45,8 @@ struct Tables {
 }
 
 pub(super) fn pack(document: &Document) -> StoredDocument {
-    let Document { canvas, timing, textures, brushes, layers, armature, pose_track } = document;
+    let Document { canvas, timing, textures, brushes, swatches, references, layers, armature, pose_track } =
+        document;
     let mut tables = Tables { brushes: Table::new(), textures: Table::new(), seeds: Table::new() };
     let presets = brushes.iter().map(|(id, brush)| (id.clone(), tables.brush(brush))).collect();
     let named_textures = textures.iter().map(|(id, texture)| (id.clone(), tables.texture(texture))).collect();
@@ -65,7 +66,9 @@ pub(super) fn pack(document: &Document) -> StoredDocument {
         pose_track: pose_track.clone(),
         presets,
         named_textures,
+        swatches: swatches.clone(),
         layers,
+        references: references.clone(),
         brushes: brushes.collect(),
         textures: tables.textures.values,
         seeds: tables.seeds.values,
@@ -96,8 +99,8 @@ impl Tables {
     }
 
     fn mark(&mut self, mark: &Mark) -> StoredMark {
-        let Mark { id, piece_of, weights, form } = mark.clone();
-        let mut stored = StoredMark { id, piece_of, stroke: None, fill: None, weights };
+        let Mark { id, piece_of, swatch, weights, form } = mark.clone();
+        let mut stored = StoredMark { id, piece_of, swatch, stroke: None, fill: None, weights };
         match form {
             Form::Stroke(Stroke { brush, color, seed, knots, placed, erasures }) => {
                 let (brush, seed) = (self.brush(&brush), self.seed(&seed));

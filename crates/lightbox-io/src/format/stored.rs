@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use lightbox_core::brush::{BrushSettings, Texture};
 use lightbox_core::document::{
-    Armature, Canvas, Erasure, Gradient, LayerStyle, Placed, Pose, PoseTrack, SeedPath, Timing, Weights,
-    is_default,
+    Armature, Canvas, Erasure, Gradient, LayerStyle, Placed, Pose, PoseTrack, Reference, SeedPath, Swatch,
+    Timing, Weights, is_default,
 };
 use lightbox_core::geometry::contour::Contour;
 use lightbox_core::{Color, Id};
@@ -27,7 +27,11 @@ pub(super) struct StoredDocument {
     pub presets: BTreeMap<Id, usize>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub named_textures: BTreeMap<Id, usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub swatches: Vec<Swatch>,
     pub layers: Vec<StoredLayer>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub references: Vec<Reference>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub brushes: Vec<StoredBrush>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -73,6 +77,8 @@ pub(super) struct StoredMark {
     pub id: Id,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub piece_of: Option<Id>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub swatch: Option<Id>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub stroke: Option<StoredStroke>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -42,6 +42,8 @@ pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
         textures: named(named_textures, &textures).map_err(|error| error.within("namedTextures"))?,
         brushes: named(presets, &tables.brushes).map_err(|error| error.within("presets"))?,
         layers: each("layers", layers, |layer| tables.layer(layer))?,
+        swatches: stored.swatches,
+        references: stored.references,
         armature,
         pose_track,
     })
@@ -60,7 +62,7 @@ impl Tables {
 
     fn mark(
         &mut self,
-        StoredMark { id, piece_of, stroke, fill, weights }: StoredMark,
+        StoredMark { id, piece_of, swatch, stroke, fill, weights }: StoredMark,
     ) -> Result<Arc<Mark>, Invalid> {
         let form = match (stroke, fill) {
             (Some(stroke), None) => {
@@ -74,7 +76,7 @@ impl Tables {
             }
             _ => return Err(Invalid::new("", "needs either `stroke` or `fill`")),
         };
-        Ok(Arc::new(Mark { id, piece_of, weights, form }))
+        Ok(Arc::new(Mark { id, piece_of, swatch, weights, form }))
     }
 
     fn stroke(&mut self, stored: StoredStroke) -> Result<Stroke, Invalid> {

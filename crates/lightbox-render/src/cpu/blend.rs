@@ -63,17 +63,22 @@ impl Surface {
 
     /// Writes the touched blocks into the rows of the tile, and clears them.
     #[inline(always)]
-    pub fn finish<S: Simd>(&mut self, simd: S, rows: &mut [&mut [[u8; 4]]]) {
+    pub fn finish<S: Simd>(&mut self, simd: S, rows: &mut [&mut [[u8; 4]]], premultiplied: bool) {
         for block in std::mem::take(&mut self.touched) {
-            let words = quantize(self.take(simd, block)).to_array();
-            let (x, y) = block.corner();
-            for (row, words) in rows.iter_mut().skip(y).zip(words.as_chunks::<4>().0) {
-                let pixels = words.map(i32::to_le_bytes);
-                match row.get_mut(x..x + 4) {
-                    Some(whole) => whole.copy_from_slice(&pixels),
-                    None => row.iter_mut().skip(x).zip(pixels).for_each(|(pixel, new)| *pixel = new),
-                }
-            }
+            write_block(rows, block, quantize(self.take(simd, block), premultiplied).to_array());
+        }
+    }
+}
+
+/// The rows are cut short at the edges of the picture.
+#[inline(always)]
+pub(super) fn write_block(rows: &mut [&mut [[u8; 4]]], block: Block, words: [i32; 16]) {
+    let (x, y) = block.corner();
+    for (row, words) in rows.iter_mut().skip(y).zip(words.as_chunks::<4>().0) {
+        let pixels = words.map(i32::to_le_bytes);
+        match row.get_mut(x..x + 4) {
+            Some(whole) => whole.copy_from_slice(&pixels),
+            None => row.iter_mut().skip(x).zip(pixels).for_each(|(pixel, new)| *pixel = new),
         }
     }
 }
@@ -106,10 +111,10 @@ fn blend<S: Simd>(source: Pixels<S>, mut under: Pixels<S>, sheet: &Sheet, clippe
     under
 }
 
-/// Straight alpha, with red in the lowest byte.
+/// Red is in the lowest byte.
 #[inline(always)]
-fn quantize<S: Simd>([red, green, blue, alpha]: Pixels<S>) -> i32x16<S> {
-    let unmultiply = 1.0 / alpha.max(1e-6);
+fn quantize<S: Simd>([red, green, blue, alpha]: Pixels<S>, premultiplied: bool) -> i32x16<S> {
+    let unmultiply = 1.0 / alpha.max(if premultiplied { 1.0 } else { 1e-6 });
     let alpha = byte(alpha);
     let word =
         byte(red * unmultiply) | byte(green * unmultiply) << 8 | byte(blue * unmultiply) << 16 | alpha << 24;

@@ -93,7 +93,7 @@ impl Canvas {
         let Some((min, max)) = tiles.extent() else { return tiles };
         let bins = Bins::new(list, &view, &tiles);
         let (width, columns, level) = (view.size.x as usize, tiles.grid().x as usize, self.level);
-        let background = tile::background_pixel(list.background);
+        let background = tile::background_pixel(list.background, &view);
         let bands = self.image.pixels[min.y as usize * width..max.y as usize * width]
             .par_chunks_mut(width * TILE as usize);
         bands.enumerate().for_each(|(band, pixels)| {
@@ -120,6 +120,7 @@ impl Canvas {
                     view: &view,
                     entries: bins.entries(index),
                     corner: tiles.corner(index).as_dvec2(),
+                    stale: tiles.pixels(index),
                 };
                 SCRATCH
                     .with_borrow_mut(|scratch| dispatch!(level, simd => tile.draw(simd, scratch, &mut rows)));

@@ -7,7 +7,7 @@ use lightbox_core::document::Paint;
 use lightbox_core::evaluate::{DisplayList, Figure, Stamps};
 use lightbox_core::geometry::Rect;
 
-use super::blend::Surface;
+use super::blend::{Surface, write_block};
 use super::block::{Blocks, Lanes, Plane};
 use super::fill::Winding;
 use super::paint::Painter;
@@ -50,8 +50,13 @@ impl Scratch {
     }
 }
 
-pub(super) fn background_pixel(background: Color) -> [u8; 4] {
-    if background.0[3] == 0 { [0; 4] } else { background.0 }
+pub(super) fn background_pixel(background: Color, view: &View) -> [u8; 4] {
+    let color = background.to_unit();
+    if view.premultiplied || color.w == 0.0 {
+        Color::from_unit(color.with_w(1.0) * color.w).0
+    } else {
+        background.0
+    }
 }
 
 pub(super) struct Tile<'a> {
@@ -60,6 +65,8 @@ pub(super) struct Tile<'a> {
     pub view: &'a View,
     pub entries: &'a [Entry],
     pub corner: DVec2,
+    /// The part of the picture that needs drawing.
+    pub stale: Rect,
 }
 
 impl Tile<'_> {
@@ -67,13 +74,15 @@ impl Tile<'_> {
     pub fn draw<S: Simd>(&self, simd: S, scratch: &mut Scratch, rows: &mut [&mut [[u8; 4]]]) {
         let (bins, sheets, background) = (self.bins, &self.list.sheets, self.list.background.to_unit());
         let lens = Lens::new(self.view);
+        let stale =
+            Blocks::under(Rect { min: self.stale.min - self.corner, max: self.stale.max - self.corner });
         let mut base = None;
         for entries in self.entries.chunk_by(|a, b| bins.item(a).sheet == bins.item(b).sheet) {
             let index = bins.item(&entries[0]).sheet as usize;
             if sheets[index].clip && base != Some(self.list.base_of(index)) {
                 continue;
             }
-            scratch.hidden = Blocks::default();
+            scratch.hidden = Blocks::ALL.and_not(stale);
             let mut ahead = entries;
             for group in entries.chunk_by(|a, b| bins.item(a).group == bins.item(b).group) {
                 ahead = &ahead[group.len()..];
@@ -95,10 +104,11 @@ impl Tile<'_> {
         if let Some(finished) = base {
             scratch.picture.lay_over(simd, &mut scratch.base, &sheets[finished], background);
         }
-        if scratch.picture.touched != Blocks::ALL {
-            rows.iter_mut().for_each(|row| row.fill(background_pixel(self.list.background)));
+        let bare = i32::from_le_bytes(background_pixel(self.list.background, self.view));
+        for block in stale.and_not(scratch.picture.touched) {
+            write_block(rows, block, [bare; 16]);
         }
-        scratch.picture.finish(simd, rows);
+        scratch.picture.finish(simd, rows, self.view.premultiplied);
     }
 
     #[inline(always)]

@@ -22,6 +22,6 @@ fn blend(whole: vec4f, under: vec4f, index: u32) -> vec4f {
 }
 
 fn quantize(pixel: vec4f) -> vec4f {
-    let bytes = floor(saturate(vec4(pixel.rgb / max(pixel.a, 1e-6), pixel.a)) * 255.0 + 0.5);
+    let bytes = floor(saturate(vec4(pixel.rgb / select(max(pixel.a, 1e-6), 1.0, globals.premultiplied != 0u), pixel.a)) * 255.0 + 0.5);
     return select(bytes / 255.0, vec4(0.0), bytes.a == 0.0);
 }

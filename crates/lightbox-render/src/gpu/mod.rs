@@ -57,7 +57,7 @@ impl Canvas {
         }
     }
 
-    /// sRGB values with straight alpha, as `Rgba8Unorm`. A new size makes a new texture.
+    /// The pixels of an `Image`, as `Rgba8Unorm`. A new size makes a new texture.
     pub fn texture(&self) -> &wgpu::Texture {
         &self.texture
     }

@@ -30,7 +30,8 @@ pub(super) struct Globals {
     tiles: u32,
     sheets: u32,
     run_count: u32,
-    padding: [u32; 3],
+    premultiplied: u32,
+    padding: [u32; 2],
 }
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -118,8 +119,15 @@ impl Scene {
             self.words.extend([item, entry.first_run.wrapping_add(shift), entry.end_run.wrapping_add(shift)]);
         }
         let (background, size) = (job.list.background.to_unit().into(), job.view.size.into());
-        self.globals =
-            Globals { background, size, tiles, sheets, run_count: self.runs.len() as u32, padding: [0; 3] };
+        self.globals = Globals {
+            background,
+            size,
+            tiles,
+            sheets,
+            run_count: self.runs.len() as u32,
+            premultiplied: job.view.premultiplied.into(),
+            padding: [0; 2],
+        };
     }
 
     fn add_item(

@@ -19,6 +19,7 @@ struct Globals {
     // Where the sheets start in `words`: opacity, blend mode and base sheet for each.
     sheets: u32,
     run_count: u32,
+    premultiplied: u32,
 }
 
 // Offsets are into `words`, but for `tip` and `paper`, which are into `resident`.

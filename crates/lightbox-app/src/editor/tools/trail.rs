@@ -12,7 +12,7 @@ const CORNER: f64 = 0.25;
 const FLATNESS: f64 = 0.03;
 
 pub(super) struct Trail {
-    samples: Vec<PenPoint>,
+    pub samples: Vec<PenPoint>,
     /// The size of a screen pixel on the canvas.
     pixel: f64,
 }
@@ -36,13 +36,13 @@ impl Trail {
         }
     }
 
-    /// A curve through every sample, rounded so that files stay short.
-    pub fn path(&self) -> Vec<PenPoint> {
-        let mut path = vec![self.samples[0]];
-        for (index, ends) in self.samples.windows(2).enumerate() {
+    /// A curve through each of `samples`, rounded so that files stay short.
+    pub fn curve_through(&self, samples: &[PenPoint]) -> Vec<PenPoint> {
+        let mut path = vec![samples[0]];
+        for (index, ends) in samples.windows(2).enumerate() {
             let chord = ends[1].position - ends[0].position;
-            let before = index.checked_sub(1).map(|before| ends[0].position - self.samples[before].position);
-            let after = self.samples.get(index + 2).map(|after| after.position - ends[1].position);
+            let before = index.checked_sub(1).map(|before| ends[0].position - samples[before].position);
+            let after = samples.get(index + 2).map(|after| after.position - ends[1].position);
             let [leaving, arriving] = [before, after].map(|neighbour| tangent(chord, neighbour) - chord);
             let bulge = (leaving.length() + arriving.length()) / 8.0;
             let steps = (bulge / (FLATNESS * self.pixel)).sqrt().ceil().clamp(1.0, 64.0);

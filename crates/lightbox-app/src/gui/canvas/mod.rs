@@ -1,14 +1,17 @@
 //! The canvas area: takes the pointer, and shows the picture with what is drawn over it.
 
 mod bones;
+mod chrome;
 mod picture;
+mod references;
 
-use egui::{CursorIcon, Painter, Pos2, Rect, Sense, Stroke};
+use egui::{Painter, Pos2, Rect, Sense, Stroke};
 use glam::{DAffine2, DVec2, UVec2};
 use picture::Picture;
+use references::References;
 
 use super::theme;
-use crate::editor::tools::{Gesture, Steer, Tool};
+use crate::editor::tools::Tool;
 use crate::editor::{Editor, Notice};
 use crate::pen::{Event, Phase};
 
@@ -17,6 +20,7 @@ const SCROLL_PER_DOUBLING: f32 = 160.0;
 
 pub(super) struct Canvas {
     picture: Picture,
+    references: References,
     /// Where the area lay in the last pass, which is what the user was pointing at.
     area: Rect,
     /// Whether a menu was open then. The press that closes it must not draw.
@@ -42,7 +46,16 @@ impl Overlay {
 
 impl Canvas {
     pub fn new(render_state: Option<&eframe::egui_wgpu::RenderState>) -> Self {
-        Self { picture: Picture::new(render_state), area: Rect::NOTHING, had_popup: false }
+        Self {
+            picture: Picture::new(render_state),
+            references: References::default(),
+            area: Rect::NOTHING,
+            had_popup: false,
+        }
+    }
+
+    pub fn area(&self) -> Rect {
+        self.area
     }
 
     /// Passes events on to the editor. A press counts only if it lands on the canvas and that is `open`.
@@ -93,8 +106,7 @@ impl Canvas {
         let canvas = editor.document().canvas.size();
         editor.viewport.lay_out(UVec2::new(pixels.width() as u32, pixels.height() as u32), canvas);
 
-        let (texture, failure) =
-            self.picture.update(ui.ctx(), editor.document(), editor.frame(), editor.viewport.view());
+        let (texture, failure) = self.picture.update(ui.ctx(), editor);
         if let Some(error) = failure {
             editor.notice = Some(Notice::Problem(format!("The canvas is now drawn on the CPU: {error}")));
         }
@@ -102,6 +114,10 @@ impl Canvas {
             * DAffine2::from_translation(corner)
             * editor.viewport.to_screen();
         let overlay = Overlay { painter: ui.painter_at(self.area), to_points };
+        if editor.document().references.iter().any(|reference| !reference.hidden) {
+            overlay.painter.rect_filled(self.area, 0, theme::to_egui(picture::paper(editor.document())));
+        }
+        self.references.paint(&overlay, editor);
         overlay.painter.image(
             texture,
             self.area,
@@ -118,11 +134,12 @@ impl Canvas {
             .hover()
             .filter(|_| response.hovered() || editor.gesture().is_some())
             .map(|sample| sample.position);
+        chrome::paint_selection(&overlay, editor);
         if editor.tool == Tool::Pose {
             bones::paint(&overlay, editor, pointer);
         }
         if let Some(pointer) = pointer {
-            ui.ctx().set_cursor_icon(paint_cursor(&overlay, editor, pointer));
+            ui.ctx().set_cursor_icon(chrome::paint_cursor(&overlay, editor, pointer));
         }
     }
 }
@@ -149,27 +166,4 @@ fn paint_desk(overlay: &Overlay, canvas: DVec2, reach: f64) {
         page.corners().map(|corner| overlay.at(corner)).to_vec(),
         Stroke::new(1.0, theme::LINE),
     ));
-}
-
-fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -> CursorIcon {
-    let steer = match editor.gesture() {
-        Some(Gesture::Steer(steering)) => Some(steering.steer),
-        Some(_) => None,
-        None => editor.steer(),
-    };
-    match (steer, editor.tool) {
-        (Some(Steer::Pan), _) | (None, Tool::Hand) => CursorIcon::Grab,
-        (Some(Steer::Zoom), _) => CursorIcon::ZoomIn,
-        (Some(Steer::Turn), _) => CursorIcon::Alias,
-        (None, Tool::Pose) => CursorIcon::Default,
-        (None, Tool::Brush) => {
-            let (center, radius) = (
-                overlay.at(editor.viewport.to_canvas(pointer)),
-                overlay.length(editor.brush.settings.size / 2.0),
-            );
-            overlay.painter.circle_stroke(center, radius.max(1.5), Stroke::new(1.0, theme::OVER_ART_EDGE));
-            overlay.painter.circle_stroke(center, radius.max(1.5) + 1.0, Stroke::new(1.0, theme::OVER_ART));
-            if radius < 3.0 { CursorIcon::Crosshair } else { CursorIcon::None }
-        }
-    }
 }

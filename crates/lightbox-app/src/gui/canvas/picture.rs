@@ -6,9 +6,11 @@ use eframe::egui_wgpu::RenderState;
 use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
 use glam::Vec4;
 use lightbox_core::evaluate::{DisplayList, Evaluator};
-use lightbox_core::{Color, Document};
+use lightbox_core::{Color, Document, Id};
 use lightbox_render::gpu::{self, Gpu, GpuError};
 use lightbox_render::{View, cpu};
+
+use crate::editor::Editor;
 
 /// Set to `cpu` or `gpu` to choose the back end of the canvas.
 const BACKEND_VARIABLE: &str = "LIGHTBOX_CANVAS";
@@ -18,7 +20,16 @@ pub(super) struct Picture {
     on_gpu: Option<OnGpu>,
     on_cpu: cpu::Canvas,
     cpu_texture: Option<TextureHandle>,
-    shown: Option<(Arc<Document>, u32, View, TextureId)>,
+    shown: Option<(Arc<Document>, Key, TextureId)>,
+}
+
+/// The frame, the view, and the layer that shows alone.
+type Key = (u32, View, Option<Id>);
+
+/// The document's background on white.
+pub(super) fn paper(document: &Document) -> Color {
+    let background = document.canvas.background.unwrap_or(Color::CLEAR).to_unit();
+    Color::from_unit(Vec4::ONE.lerp(background.with_w(1.0), background.w))
 }
 
 struct OnGpu {
@@ -56,23 +67,24 @@ impl Picture {
     }
 
     /// The texture, brought up to date. If the GPU fails, the CPU takes over, and the failure is given too.
-    pub fn update(
-        &mut self,
-        context: &egui::Context,
-        document: &Arc<Document>,
-        frame: u32,
-        view: View,
-    ) -> (TextureId, Option<GpuError>) {
-        if let Some((shown, shown_frame, shown_view, texture)) = &self.shown
+    pub fn update(&mut self, context: &egui::Context, editor: &Editor) -> (TextureId, Option<GpuError>) {
+        let (document, view) = (editor.document(), editor.viewport.view());
+        let key =
+            (editor.frame(), view, editor.layer().filter(|_| editor.solo).map(|layer| layer.id.clone()));
+        if let Some((shown, shown_key, texture)) = &self.shown
             && Arc::ptr_eq(shown, document)
-            && (*shown_frame, *shown_view) == (frame, view)
+            && *shown_key == key
         {
             return (*texture, None);
         }
-        let mut list = self.evaluator.evaluate(document, frame);
-        // On white paper every pixel is opaque, so straight alpha is also the premultiplied that egui wants.
-        let background = list.background.to_unit();
-        list.background = Color::from_unit(Vec4::ONE.lerp(background.with_w(1.0), background.w));
+        let solo = editor.solo.then(|| Document {
+            layers: Vec::from_iter(editor.layer().cloned()),
+            ..Document::clone(document)
+        });
+        let mut list = self.evaluator.evaluate(solo.as_ref().unwrap_or(document), editor.frame());
+        // References lie between the paper and the art, so then the picture must let them through.
+        let has_references = document.references.iter().any(|reference| !reference.hidden);
+        list.background = if has_references { Color::CLEAR } else { paper(document) };
         let (texture, failure) =
             match self.on_gpu.as_mut().map(|on_gpu| on_gpu.draw(list.clone(), view)).transpose() {
                 Ok(Some(texture)) => (texture, None),
@@ -81,7 +93,7 @@ impl Picture {
                     (self.draw_on_cpu(context, list, view), other.err())
                 }
             };
-        self.shown = Some((document.clone(), frame, view, texture));
+        self.shown = Some((document.clone(), key, texture));
         (texture, failure)
     }
 

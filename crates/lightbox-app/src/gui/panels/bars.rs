@@ -3,10 +3,10 @@
 use egui::{Align, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
-use crate::editor::tools::Tool;
-use crate::editor::{COMMANDS, Command, Notice};
+use crate::editor::tools::{Tool, Workspace};
+use crate::editor::{COMMANDS, Command, Notice, Pane};
 use crate::gui::theme::{self, GAP, ROW, TOOL};
-use crate::gui::{Desk, keys};
+use crate::gui::{Desk, keys, widgets};
 
 pub fn menus(ui: &mut Ui, desk: &mut Desk) {
     egui::Panel::top("menus").frame(theme::panel(2, 1)).show(ui, |ui| {
@@ -22,14 +22,23 @@ pub fn menus(ui: &mut Ui, desk: &mut Desk) {
                             ui.separator();
                         }
                         let button = egui::Button::new(label(desk, info.command))
-                            .shortcut_text(keys::shown(info.command));
+                            .shortcut_text(keys::shown(&desk.editor.preferences, info.command));
                         if ui.add_enabled(desk.editor.can_run(info.command), button).clicked() {
                             desk.queued.push(info.command);
                         }
                     }
                 });
             }
+            ui.add_space((ui.max_rect().center().x - 26.0 * GAP - ui.cursor().left()).max(2.0 * GAP));
+            let mut workspace = desk.editor.workspace;
+            widgets::segments(
+                ui,
+                &mut workspace,
+                &Workspace::ALL.map(|workspace| (workspace, Command::Enter(workspace).info().label)),
+            );
+            desk.queued.extend((workspace != desk.editor.workspace).then_some(Command::Enter(workspace)));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                desk.button(ui, Icon::Search, Command::Show(Pane::Palette), ROW, false);
                 desk.button(ui, Icon::Redo2, Command::Redo, ROW, false);
                 desk.button(ui, Icon::Undo2, Command::Undo, ROW, false);
                 ui.add_space(3.0 * GAP);
@@ -57,9 +66,16 @@ pub fn tools(ui: &mut Ui, desk: &mut Desk) {
     egui::Panel::left("tools").resizable(false).exact_size(TOOL + 2.0 * GAP).frame(theme::panel(1, 1)).show(
         ui,
         |ui| {
-            for tool in Tool::ALL {
+            for &tool in desk.editor.workspace.tools() {
                 let icon = match tool {
                     Tool::Brush => Icon::Brush,
+                    Tool::Eraser => Icon::Eraser,
+                    Tool::Fill => Icon::PaintBucket,
+                    Tool::LassoFill => Icon::PenTool,
+                    Tool::Select => Icon::MousePointer2,
+                    Tool::Lasso => Icon::Lasso,
+                    Tool::Repair => Icon::Spline,
+                    Tool::Picker => Icon::Pipette,
                     Tool::Pose => Icon::Bone,
                     Tool::Hand => Icon::Hand,
                 };
@@ -83,6 +99,9 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                 desk.button(ui, Icon::ZoomOut, Command::ZoomOut, ROW, false);
                 if viewport.degrees() != 0.0 {
                     ui.weak(format!("{:.0}°", viewport.degrees()));
+                }
+                if desk.editor.workspace == Workspace::Draw && desk.editor.frame() > 0 {
+                    ui.weak(format!("Frame {}", desk.editor.frame()));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let mut job = egui::text::LayoutJob::default();

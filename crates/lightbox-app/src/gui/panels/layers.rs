@@ -1,61 +1,129 @@
-//! The list of layers, top first.
+//! The settings of the picked layer, and the list of layers, top first.
 
-use egui::{Role, Sense, Ui, WidgetInfo, vec2};
-use lightbox_core::document::Layer;
+use egui::{Align, Layout, Rect, Sense, Ui, vec2};
+use lightbox_core::document::{Blend, Layer};
 use lightbox_core::edit::SetLayer;
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor};
 use crate::gui::Desk;
-use crate::gui::theme::{self, GAP, RADIUS, ROW};
-use crate::gui::widgets;
+use crate::gui::previews::paint_texture;
+use crate::gui::theme::{self, GAP, ROW};
+use crate::gui::widgets::{self, Number};
+
+const THUMBNAIL: egui::Vec2 = vec2(13.0 * GAP, 9.0 * GAP);
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+    let (document, picked) = (desk.editor.document().clone(), desk.editor.layer().cloned());
     ui.horizontal(|ui| {
-        widgets::heading(ui, "Layers");
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            desk.button(ui, Icon::Plus, Command::AddLayer, ROW, false)
+        ui.spacing_mut().item_spacing.x = GAP / 2.0;
+        desk.button(ui, Icon::Plus, Command::AddLayer, ROW, false);
+        desk.button(ui, Icon::ChevronUp, Command::RaiseLayer, ROW, false);
+        desk.button(ui, Icon::ChevronDown, Command::LowerLayer, ROW, false);
+        desk.button(ui, Icon::Focus, Command::Solo, ROW, desk.editor.solo);
+        if let Some(layer) = &picked {
+            let SetLayer { clip, locked, .. } = &mut SetLayer::of(layer.id.clone());
+            for (icon, label, on, field) in [
+                (Icon::CornerLeftDown, "Clip to Layer Below", layer.style.clip, &mut *clip),
+                (Icon::Lock, "Lock Layer", layer.style.locked, &mut *locked),
+            ] {
+                *field = widgets::icon_button(ui, icon, label, ROW, on)
+                    .on_hover_text(label)
+                    .clicked()
+                    .then_some(!on);
+            }
+            let label = if clip.is_some() { "Clip Layer" } else { "Lock Layer" };
+            if clip.or(*locked).is_some() {
+                desk.editor.apply(
+                    label,
+                    &[SetLayer { clip: *clip, locked: *locked, ..SetLayer::of(layer.id.clone()) }.into()],
+                );
+            }
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            desk.button(ui, Icon::Trash2, Command::RemoveLayer, ROW, false)
         });
     });
-    let document = desk.editor.document().clone();
-    if document.layers.is_empty() {
-        ui.weak("Draw on the canvas to start the first layer.");
+    match &picked {
+        Some(layer) => settings(ui, desk.editor, layer),
+        None => drop(ui.weak("Draw on the canvas to start the first layer.")),
     }
-    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        document.layers.iter().rev().for_each(|layer| row(ui, desk.editor, layer));
-    });
+    ui.add_space(GAP);
+    egui::ScrollArea::vertical().auto_shrink(false).show_rows(
+        ui,
+        THUMBNAIL.y + 2.0 * GAP,
+        document.layers.len(),
+        |ui, rows| {
+            for layer in document.layers.iter().rev().take(rows.end).skip(rows.start) {
+                row(ui, desk, layer, picked.as_ref().is_some_and(|picked| picked.id == layer.id));
+            }
+        },
+    );
 }
 
-fn row(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::CLICK);
-    let (is_active, hidden) =
-        (editor.layer().is_some_and(|active| active.id == layer.id), layer.style.hidden);
-    response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, is_active, layer.id.as_str()));
-    if is_active || response.hovered() {
-        ui.painter().rect_filled(rect, RADIUS, if is_active { theme::ACCENT_DIM } else { theme::RAISED });
+fn settings(ui: &mut Ui, editor: &mut Editor, layer: &Layer) {
+    let (same, half) = (|| SetLayer::of(layer.id.clone()), (ui.available_width() - 2.0 * GAP) / 2.0);
+    ui.horizontal(|ui| {
+        if let Some(name) = widgets::name_field(ui, "Layer name", layer.name(), half) {
+            editor.apply("Rename Layer", &[SetLayer { name: Some(name), ..same() }.into()]);
+        }
+        let mut opacity = layer.style.opacity;
+        let change = Number::percent("Opacity", 0.0..=1.0).show(ui, &mut opacity);
+        change.edit(editor, "Layer Opacity", SetLayer { opacity: Some(opacity), ..same() });
+    });
+    let mut blend = layer.style.blend;
+    ui.horizontal(|ui| {
+        widgets::segments(
+            ui,
+            &mut blend,
+            &[(Blend::Normal, "Normal"), (Blend::Multiply, "Multiply"), (Blend::Screen, "Screen")],
+        )
+    });
+    if blend != layer.style.blend {
+        editor.apply("Layer Blend", &[SetLayer { blend: Some(blend), ..same() }.into()]);
     }
+}
+
+fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, is_picked: bool) {
+    let (editor, style) = (&mut *desk.editor, &layer.style);
+    let (response, mut ui) = widgets::list_row(ui, layer.name(), THUMBNAIL.y + 2.0 * GAP, is_picked);
     if response.clicked() {
-        editor.picked_layer = Some(layer.id.clone());
+        editor.pick_layer(layer.id.clone());
     }
-    let mut ui = ui.new_child(
-        egui::UiBuilder::new()
-            .id_salt(&layer.id)
-            .max_rect(rect)
-            .layout(egui::Layout::left_to_right(egui::Align::Center)),
-    );
-    ui.spacing_mut().item_spacing.x = GAP;
-    let (icon, label) = if hidden { (Icon::EyeOff, "Show Layer") } else { (Icon::Eye, "Hide Layer") };
+    let (icon, label) = if style.hidden { (Icon::EyeOff, "Show Layer") } else { (Icon::Eye, "Hide Layer") };
     if widgets::icon_button(&mut ui, icon, label, ROW, false).on_hover_text(label).clicked() {
-        // Hiding the layer that is active by default must not hand the brush to another.
-        editor.picked_layer = editor.layer().map(|active| active.id.clone());
-        editor.apply(label, &[SetLayer { hidden: Some(!hidden), ..SetLayer::of(layer.id.clone()) }.into()]);
+        // Hiding the layer that is picked by default must not hand the brush to another.
+        editor.picked_layer = editor.layer().map(|picked| picked.id.clone());
+        editor.apply(
+            label,
+            &[SetLayer { hidden: Some(!style.hidden), ..SetLayer::of(layer.id.clone()) }.into()],
+        );
     }
-    ui.add(
-        egui::Label::new(egui::RichText::new(layer.id.as_str()).color(if hidden {
-            theme::TEXT_DIM
-        } else {
-            theme::TEXT
-        }))
-        .truncate(),
+    let badge = |ui: &mut Ui, icon| {
+        let (rect, _) = ui.allocate_exact_size(vec2(4.0 * GAP, ROW), Sense::hover());
+        widgets::paint_icon(ui, rect.center(), icon, 14.0, theme::TEXT_DIM);
+    };
+    if style.clip {
+        badge(&mut ui, Icon::CornerLeftDown);
+    }
+    let (frame, _) = ui.allocate_exact_size(THUMBNAIL, Sense::hover());
+    let canvas = egui::Vec2::from(editor.document().canvas.size().as_vec2().to_array());
+    let page = Rect::from_center_size(frame.center(), canvas * (THUMBNAIL / canvas).min_elem());
+    ui.painter().rect_filled(page, 0, theme::PAPER);
+    if let Some(texture) = desk.thumbnails.of(&layer.id) {
+        paint_texture(ui.painter(), texture, page, theme::PAPER);
+    }
+    ui.add_space(GAP);
+    if style.locked {
+        badge(&mut ui, Icon::Lock);
+    }
+    let rest = ui.available_rect_before_wrap();
+    let color = if editor.shows(layer) { theme::TEXT } else { theme::TEXT_FAINT };
+    ui.painter_at(rest).text(
+        rest.left_center(),
+        egui::Align2::LEFT_CENTER,
+        layer.name(),
+        theme::body(),
+        color,
     );
 }

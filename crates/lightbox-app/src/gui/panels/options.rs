@@ -2,42 +2,136 @@
 
 use egui::Ui;
 use lightbox_core::animate::pose_at;
+use lightbox_core::edit::{EraseMode, Order, RepairMode};
+use lucide_icons::Icon;
 
-use crate::editor::tools::Tool;
-use crate::editor::{Command, Editor};
+use crate::editor::tools::{SIZES, Stabiliser, Tool};
+use crate::editor::{Command, Editor, OnSelection};
 use crate::gui::Desk;
-use crate::gui::theme::{self, GAP, TOOL};
+use crate::gui::theme::{self, GAP, ROW, TOOL};
 use crate::gui::widgets::{self, Number};
 
 pub fn options(ui: &mut Ui, desk: &mut Desk) {
     egui::Panel::top("options").resizable(false).exact_size(TOOL + 2.0 * GAP).frame(theme::panel(3, 0)).show(
         ui,
         |ui| {
-            ui.horizontal_centered(|ui| {
-                widgets::heading(ui, Command::Use(desk.editor.tool).info().label);
-                ui.add_space(GAP);
-                match desk.editor.tool {
-                    Tool::Brush => brush(ui, desk.editor),
-                    Tool::Pose => pose(ui, desk.editor),
-                    Tool::Hand => {}
-                }
+            egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
+                ui.horizontal_centered(|ui| {
+                    widgets::heading(ui, Command::Use(desk.editor.tool).info().label);
+                    ui.add_space(GAP);
+                    match desk.editor.tool {
+                        Tool::Brush => brush(ui, desk),
+                        Tool::Eraser => eraser(ui, desk),
+                        Tool::Fill => fill(ui, desk.editor),
+                        Tool::LassoFill => symmetry(ui, desk),
+                        Tool::Select | Tool::Lasso => selection(ui, desk),
+                        Tool::Repair => repair(ui, desk.editor),
+                        Tool::Pose => pose(ui, desk.editor),
+                        Tool::Picker | Tool::Hand => {}
+                    }
+                })
             });
         },
     );
 }
 
-fn brush(ui: &mut Ui, editor: &mut Editor) {
-    let (settings, width) =
-        (&mut editor.brush.settings, (ui.available_width() / 5.0 - 2.0 * GAP).min(40.0 * GAP));
-    Number::new("Size", 0.5..=1000.0, " px")
-        .decimals(1)
-        .logarithmic()
-        .width(width)
-        .show(ui, &mut settings.size);
-    Number::percent("Opacity", 0.01..=1.0).width(width).show(ui, &mut settings.opacity);
-    Number::percent("Flow", 0.01..=1.0).width(width).show(ui, &mut settings.flow);
-    Number::percent("Hard", 0.0..=1.0).width(width).show(ui, &mut settings.hardness);
-    Number::percent("Grain", 0.0..=1.0).width(width).show(ui, &mut settings.grain);
+const NUMBER: f32 = 30.0 * GAP;
+
+fn size(ui: &mut Ui, size: &mut f64) {
+    Number::new("Size", SIZES, " px").decimals(1).logarithmic().width(NUMBER).show(ui, size);
+}
+
+fn brush(ui: &mut Ui, desk: &mut Desk) {
+    let Editor { brush, preferences, straight_lines, .. } = &mut *desk.editor;
+    size(ui, &mut brush.settings.size);
+    Number::percent("Opacity", 0.01..=1.0).width(NUMBER).show(ui, &mut brush.settings.opacity);
+    ui.add_space(GAP);
+    ui.weak("Steady");
+    let (options, kinds) = (
+        &mut preferences.tools,
+        [(Stabiliser::Off, "Off"), (Stabiliser::Average, "Average"), (Stabiliser::String, "String")],
+    );
+    widgets::segments(ui, &mut options.stabiliser, &kinds);
+    let length = Number::new("Length", 2.0..=200.0, " pt").logarithmic().width(NUMBER);
+    ui.add_enabled_ui(options.stabiliser != Stabiliser::Off, |ui| length.show(ui, &mut options.steadiness));
+    let ruler = widgets::icon_button(ui, Icon::Ruler, "Straight Lines", ROW, *straight_lines);
+    *straight_lines ^= ruler.on_hover_text("Straight Lines  (hold Shift)").clicked();
+    symmetry(ui, desk);
+}
+
+fn symmetry(ui: &mut Ui, desk: &mut Desk) {
+    desk.button(ui, Icon::SquareSplitHorizontal, Command::Symmetry, ROW, desk.editor.symmetry.is_some());
+    let width = f64::from(desk.editor.document().canvas.width);
+    if let Some(axis) = &mut desk.editor.symmetry {
+        Number::new("Axis", 0.0..=width, " px").width(NUMBER).show(ui, axis);
+    }
+}
+
+fn eraser(ui: &mut Ui, desk: &mut Desk) {
+    let options = &mut desk.editor.preferences.tools;
+    let modes = [
+        (EraseMode::Partial, "Partial"),
+        (EraseMode::Whole, "Whole Stroke"),
+        (EraseMode::Trim, "Trim to Crossing"),
+    ];
+    widgets::segments(ui, &mut options.eraser_mode, &modes);
+    if options.eraser_mode == EraseMode::Partial {
+        size(ui, &mut options.eraser_size);
+        Number::percent("Hardness", 0.0..=1.0)
+            .width(NUMBER + 3.0 * GAP)
+            .show(ui, &mut options.eraser_hardness);
+    }
+    symmetry(ui, desk);
+}
+
+fn fill(ui: &mut Ui, editor: &mut Editor) {
+    let options = &mut editor.preferences.tools;
+    Number::new("Close gaps", 0.0..=100.0, " px").width(NUMBER + 8.0 * GAP).show(ui, &mut options.fill_gap);
+    ui.add_space(GAP);
+    ui.weak("Bounded by");
+    widgets::segments(ui, &mut options.fill_reads_all_layers, &[(true, "All Layers"), (false, "This Layer")]);
+}
+
+fn repair(ui: &mut Ui, editor: &mut Editor) {
+    use RepairMode::*;
+    let options = &mut editor.preferences.tools;
+    widgets::segments(
+        ui,
+        &mut options.repair_mode,
+        &[(Push, "Push"), (Smooth, "Smooth"), (Thicken, "Thicken"), (Thin, "Thin")],
+    );
+    size(ui, &mut options.repair_size);
+    Number::percent("Strength", 0.05..=1.0).width(NUMBER + 3.0 * GAP).show(ui, &mut options.repair_strength);
+}
+
+fn selection(ui: &mut Ui, desk: &mut Desk) {
+    use OnSelection::*;
+    let groups: [&[(Icon, Command)]; 3] = [
+        &[
+            (Icon::Scissors, Command::Selection(Cut)),
+            (Icon::Copy, Command::Selection(Copy)),
+            (Icon::Clipboard, Command::Paste),
+            (Icon::Trash2, Command::Selection(Delete)),
+        ],
+        &[
+            (Icon::FlipVertical2, Command::Selection(FlipAcross)),
+            (Icon::FlipHorizontal2, Command::Selection(FlipOver)),
+            (Icon::Palette, Command::Selection(Recolor)),
+        ],
+        &[
+            (Icon::BringToFront, Command::Selection(Restack(Order::Front))),
+            (Icon::SendToBack, Command::Selection(Restack(Order::Back))),
+        ],
+    ];
+    ui.spacing_mut().item_spacing.x = GAP;
+    for group in groups {
+        group.iter().for_each(|&(icon, command)| desk.button(ui, icon, command, ROW, false));
+        ui.add_space(3.0 * GAP);
+    }
+    ui.weak(match desk.editor.selected().len() {
+        0 => "Nothing is selected.".to_owned(),
+        count => format!("{count} selected"),
+    });
 }
 
 fn pose(ui: &mut Ui, editor: &Editor) {

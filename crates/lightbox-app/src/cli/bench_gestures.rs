@@ -1,0 +1,81 @@
+//! Times drawing gestures, from the pointer's event to finished pixels on the CPU back end.
+
+use std::time::Instant;
+
+use glam::DVec2;
+use lightbox_core::Document;
+use lightbox_core::evaluate::Evaluator;
+use lightbox_render::cpu;
+use serde_json::{Value, json};
+
+use crate::editor::presets::BUILT_IN;
+use crate::editor::tools::Tool;
+use crate::editor::{Command, Editor, Session};
+use crate::pen::{Button, Event, Phase, Sample};
+
+const STROKES: u32 = 9;
+const SAMPLES: u32 = 200;
+
+/// An editor whose view is the whole canvas at its true size.
+struct Bench {
+    editor: Editor,
+    evaluator: Evaluator,
+    canvas: cpu::Canvas,
+}
+
+impl Bench {
+    fn milliseconds(&mut self, act: impl FnOnce(&mut Editor)) -> f64 {
+        let start = Instant::now();
+        act(&mut self.editor);
+        let list = self.evaluator.evaluate(self.editor.document(), self.editor.frame());
+        self.canvas.draw(list, self.editor.viewport.view());
+        start.elapsed().as_secs_f64() * 1e3
+    }
+
+    /// Drags waves of 600 px across the middle of the canvas, and undoes each.
+    fn drag(&mut self, tool: Tool, samples: u32) -> Value {
+        self.editor.use_tool(tool);
+        let (middle, mut times) = (self.editor.viewport.middle(), [const { Vec::new() }; 3]);
+        for stroke in 0..STROKES {
+            let event = |phase, step: u32| {
+                let offset = DVec2::new(
+                    3.0 * f64::from(step) - 300.0,
+                    40.0 * (f64::from(step) / 15.0).sin() + 50.0 * f64::from(stroke) - 300.0,
+                );
+                [Event {
+                    phase,
+                    sample: Sample { position: middle + offset, pressure: Some(0.8), ..Sample::default() },
+                }]
+            };
+            for step in 0..samples {
+                let phase = if step == 0 { Phase::Down(Button::Tip) } else { Phase::Move };
+                times[0].push(self.milliseconds(|editor| editor.pointer(event(phase, step))));
+            }
+            times[1].push(self.milliseconds(|editor| editor.pointer(event(Phase::Up(Button::Tip), samples))));
+            times[2].push(self.milliseconds(|editor| _ = editor.run(Command::Undo)));
+        }
+        let [sample, pen_up, undo] = times.map(|mut times| {
+            times.sort_by(f64::total_cmp);
+            (times[times.len() / 2] * 1e3).round() / 1e3
+        });
+        json!({"sampleMs": sample, "penUpMs": pen_up, "undoMs": undo})
+    }
+}
+
+/// The medians for each gesture, by name.
+pub(super) fn run(document: Document) -> Value {
+    let (size, mut editor) = (document.canvas.size(), Editor::new(Session::untitled(document)));
+    editor.viewport.lay_out(size, size);
+    editor.viewport.actual_size();
+    let mut bench = Bench { editor, evaluator: Evaluator::default(), canvas: cpu::Canvas::default() };
+    bench.milliseconds(|_| {});
+    let mut report = json!({});
+    for preset in BUILT_IN.iter() {
+        bench.editor.brush = preset.brush();
+        report[&preset.name] = bench.drag(Tool::Brush, SAMPLES);
+    }
+    for (tool, samples) in [(Tool::Eraser, SAMPLES / 2), (Tool::Repair, SAMPLES / 8), (Tool::Fill, 1)] {
+        report[Command::Use(tool).info().label] = bench.drag(tool, samples);
+    }
+    report
+}

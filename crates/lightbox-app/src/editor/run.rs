@@ -1,0 +1,147 @@
+//! What each command does.
+
+use lightbox_core::Id;
+use lightbox_core::edit::{AddLayer, AutoBind, Bake, MoveLayer, RemoveLayer, SetSwatch};
+
+use super::tools::{SIZES, Tool};
+use super::{Command, Editor, Notice, Playback};
+
+/// What one press of a zoom or size key multiplies by.
+const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
+const SIZE_STEP: f64 = 1.2;
+
+impl Editor {
+    pub fn can_run(&self, command: Command) -> bool {
+        let (history, document) = (&self.session.history, self.document());
+        let has_bones = !document.armature.bones.is_empty();
+        match command {
+            Command::Undo => history.undo_label().is_some() || self.gesture().is_some(),
+            Command::Redo => history.redo_label().is_some(),
+            Command::Selection(_) => !self.selected().is_empty(),
+            Command::Paste => self.clipboard.is_some(),
+            Command::AutoBind => has_bones && !self.unbound_marks().is_empty(),
+            Command::Bake => has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty()),
+            Command::RaiseLayer => {
+                self.layer_place().is_some_and(|place| place as usize + 1 < document.layers.len())
+            }
+            Command::LowerLayer => self.layer_place().is_some_and(|place| place > 0),
+            Command::RemoveLayer | Command::Solo => self.layer().is_some(),
+            _ => true,
+        }
+    }
+
+    /// Runs the command, or gives it back if it needs the window.
+    pub fn run(&mut self, command: Command) -> Option<Command> {
+        if !self.can_run(command) {
+            return None;
+        }
+        if matches!(command, Command::Cancel | Command::Undo) && self.gesture().is_some() {
+            self.cancel_gesture();
+            return None;
+        }
+        self.finish_gesture();
+        self.notice = None;
+        let (frame, length, middle, label) =
+            (self.frame(), self.timeline_length(), self.viewport.middle(), command.info().label);
+        match command {
+            Command::Ask(_) | Command::Show(_) => return Some(command),
+            Command::Use(tool) => self.use_tool(tool),
+            Command::Enter(workspace) => {
+                self.workspace = workspace;
+                if !workspace.tools().contains(&self.tool) {
+                    self.tool = workspace.tools()[0];
+                }
+            }
+            Command::Selection(action) => {
+                self.act_on_selection(action, label).unwrap_or_else(|reason| self.refuse(reason))
+            }
+            Command::Paste => self.paste().unwrap_or_else(|reason| self.refuse(reason)),
+            Command::SelectAll => self.select_all(),
+            Command::Undo => self.session.history.undo(),
+            Command::Redo => self.session.history.redo(),
+            Command::Cancel => self.select([]),
+            Command::Smaller => self.resize(SIZE_STEP.recip()),
+            Command::Larger => self.resize(SIZE_STEP),
+            Command::Symmetry => {
+                self.symmetry = self.symmetry.is_none().then(|| f64::from(self.document().canvas.width) / 2.0)
+            }
+            Command::AddSwatch => {
+                let id = Id::fresh("Colour ", self.document().swatches.len() + 1, |id| {
+                    self.document().swatch(id).is_some()
+                });
+                self.apply(label, &[SetSwatch { id: id.clone(), color: self.color, name: None }.into()]);
+                self.picked_swatch = Some(id);
+            }
+            Command::ZoomIn => self.viewport.zoom_about(middle, ZOOM_STEP),
+            Command::ZoomOut => self.viewport.zoom_about(middle, ZOOM_STEP.recip()),
+            Command::Fit => self.viewport.fit(),
+            Command::ActualSize => self.viewport.actual_size(),
+            Command::Mirror => self.viewport.mirror(),
+            Command::Play => self.playback = self.playback.is_none().then(|| Playback::from_frame(frame)),
+            Command::FirstFrame => self.go_to(0),
+            Command::PreviousFrame => self.go_to((frame + length - 1) % length),
+            Command::NextFrame => self.go_to((frame + 1) % length),
+            Command::AddLayer => {
+                let id = self.fresh_layer_id("Layer ", self.document().layers.len() + 1);
+                let to = self.layer_place().map_or(0, |place| place + 1);
+                self.apply(
+                    label,
+                    &[AddLayer { id: id.clone() }.into(), MoveLayer { layer: id.clone(), to }.into()],
+                );
+                self.pick_layer(id);
+            }
+            Command::RaiseLayer | Command::LowerLayer => {
+                let (layer, place) = (self.layer()?.id.clone(), self.layer_place()?);
+                let to = if command == Command::RaiseLayer { place + 1 } else { place - 1 };
+                self.apply(label, &[MoveLayer { layer: layer.clone(), to }.into()]);
+                self.pick_layer(layer);
+            }
+            Command::RemoveLayer if self.layer()?.style.locked => {
+                self.refuse("Unlock the layer to delete it.".to_owned())
+            }
+            Command::RemoveLayer => {
+                self.apply(label, &[RemoveLayer { layer: self.layer()?.id.clone() }.into()])
+            }
+            Command::Solo => self.solo = !self.solo,
+            Command::AutoBind => {
+                let (layer, marks) = (self.layer()?.id.clone(), Some(self.unbound_marks()));
+                self.apply(label, &[AutoBind { layer, bones: None, marks, frame: Some(frame) }.into()]);
+                self.notice
+                    .get_or_insert(Notice::Info("The new marks now follow the nearest bones.".to_owned()));
+            }
+            Command::Bake => {
+                let (layer, to) = (self.layer()?, self.document().frame_count() - 1);
+                let into = self.fresh_layer_id(&format!("{} baked ", layer.name()), 1);
+                self.apply(
+                    label,
+                    &[Bake { layer: layer.id.clone(), from: 0, to, into: into.clone() }.into()],
+                );
+                self.pick_layer(into);
+            }
+        }
+        None
+    }
+
+    pub(super) fn fresh_layer_id(&self, prefix: &str, from: usize) -> Id {
+        Id::fresh(prefix, from, |id| self.document().layer(id).is_some())
+    }
+
+    fn layer_place(&self) -> Option<u32> {
+        let id = &self.layer()?.id;
+        self.document().layers.iter().position(|layer| layer.id == *id).map(|place| place as u32)
+    }
+
+    fn unbound_marks(&self) -> Vec<Id> {
+        let marks = self.drawing().into_iter().flat_map(|drawing| &drawing.marks);
+        marks.filter(|mark| mark.weights.is_none()).map(|mark| mark.id.clone()).collect()
+    }
+
+    fn resize(&mut self, factor: f64) {
+        let size = match self.tool {
+            Tool::Eraser => &mut self.preferences.tools.eraser_size,
+            Tool::Repair => &mut self.preferences.tools.repair_size,
+            _ => &mut self.brush.settings.size,
+        };
+        *size = ((*size * factor * 10.0).round() / 10.0).clamp(*SIZES.start(), *SIZES.end());
+    }
+}

@@ -1,0 +1,100 @@
+//! What the drawing tools show over the art: the cursor, the selection and the line of symmetry.
+
+use egui::{CursorIcon, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2};
+use glam::DVec2;
+use lightbox_core::document::Form;
+use lightbox_core::edit::EraseMode;
+use lightbox_core::geometry::turn;
+
+use super::Overlay;
+use crate::editor::Editor;
+use crate::editor::tools::{Gesture, Handle, LINE_ERASER, Steer, Tool, handles};
+use crate::gui::theme;
+
+/// With more marks than this selected, only their box shows.
+const MOST_OUTLINED: usize = 400;
+
+pub(super) fn paint_selection(overlay: &Overlay, editor: &Editor) {
+    let (painter, line) = (&overlay.painter, Stroke::new(1.5, theme::ACCENT));
+    let on_screen = |points: &[DVec2]| points.iter().map(|&point| overlay.at(point)).collect::<Vec<Pos2>>();
+    if let Some(axis) = editor.symmetry {
+        let ends = [DVec2::new(axis, 0.0), DVec2::new(axis, editor.document().canvas.height.into())];
+        painter.add(Shape::line(on_screen(&ends), Stroke::new(1.0, theme::ACCENT)));
+    }
+    if let Some(Gesture::Marquee(marquee)) = editor.gesture() {
+        paint_outline(overlay, on_screen(&marquee.outline()));
+    }
+    if !matches!(editor.tool, Tool::Select | Tool::Lasso | Tool::Repair) || editor.reference().is_some() {
+        return;
+    }
+    let forms = editor.selected_forms();
+    for form in forms.iter().filter(|_| forms.len() <= MOST_OUTLINED) {
+        match form {
+            Form::Stroke(_) => drop(painter.add(Shape::line(on_screen(&form.positions()), line))),
+            Form::Fill(fill) => painter
+                .extend(fill.contours.iter().map(|contour| Shape::closed_line(on_screen(contour), line))),
+        }
+    }
+    let Some((frame, handles)) =
+        handles(editor).filter(|_| editor.tool != Tool::Repair && editor.gesture().is_none())
+    else {
+        return;
+    };
+    painter.add(Shape::closed_line(on_screen(&frame.corners()), Stroke::new(1.0, theme::ACCENT)));
+    let edge = Stroke::new(1.25, theme::OVER_ART_EDGE);
+    for (handle, place) in handles {
+        if handle == Handle::Turn {
+            painter.add(Shape::line(
+                on_screen(&[place, place.with_y(frame.min.y)]),
+                Stroke::new(1.0, theme::ACCENT),
+            ));
+            painter.circle(overlay.at(place), 6.5, theme::ACCENT, edge);
+        } else {
+            painter.rect(
+                Rect::from_center_size(overlay.at(place), Vec2::splat(10.0)),
+                1,
+                theme::OVER_ART,
+                edge,
+                StrokeKind::Middle,
+            );
+        }
+    }
+}
+
+/// Paints the tool's outline at `pointer`, and gives the system's cursor to go with it.
+pub(super) fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -> CursorIcon {
+    let steer = match editor.gesture() {
+        Some(Gesture::Steer(steering)) => Some(steering.steer),
+        Some(_) => None,
+        None => editor.steer(),
+    };
+    let (options, brush) = (&editor.preferences.tools, &editor.brush.settings);
+    let (size, roundness) = match (steer, editor.tool_in_hand()) {
+        (Some(Steer::Pan), _) | (None, Tool::Hand) => return CursorIcon::Grab,
+        (Some(Steer::Zoom), _) => return CursorIcon::ZoomIn,
+        (Some(Steer::Turn), _) => return CursorIcon::Alias,
+        (None, Tool::Pose | Tool::Select) => return CursorIcon::Default,
+        (None, Tool::Fill | Tool::LassoFill | Tool::Lasso | Tool::Picker) => return CursorIcon::Crosshair,
+        (None, Tool::Brush) => {
+            (brush.size, if brush.aim == Default::default() { brush.roundness } else { 1.0 })
+        }
+        (None, Tool::Eraser) if options.eraser_mode == EraseMode::Partial => (options.eraser_size, 1.0),
+        (None, Tool::Eraser) => (options.eraser_size.min(LINE_ERASER), 1.0),
+        (None, Tool::Repair) => (options.repair_size, 1.0),
+    };
+    let (center, radius) =
+        (editor.viewport.to_canvas(pointer), (size / 2.0).max(editor.viewport.canvas_length(2.0)));
+    let rim = |step: u32| {
+        overlay.at(center
+            + turn(brush.angle).rotate(turn(f64::from(step) * 6.0) * DVec2::new(1.0, roundness)) * radius)
+    };
+    paint_outline(overlay, (0..60).map(rim).collect());
+    if overlay.length(radius) < 4.0 { CursorIcon::Crosshair } else { CursorIcon::None }
+}
+
+fn paint_outline(overlay: &Overlay, points: Vec<Pos2>) {
+    overlay
+        .painter
+        .add(Shape::closed_line(points.clone(), Stroke::new(2.5, theme::OVER_ART.gamma_multiply(0.7))));
+    overlay.painter.add(Shape::closed_line(points, Stroke::new(1.0, theme::OVER_ART_EDGE)));
+}

@@ -1,0 +1,78 @@
+//! The paint bucket.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::colors::resolve;
+use super::{Batch, Op};
+use crate::document::{Fill, Form, Mark, Paint};
+use crate::evaluate::Frame;
+use crate::geometry::{Rect, contour};
+use crate::query::{enclosed_region, posed_forms};
+use crate::{Color, Id, Invalid};
+
+/// Fills the space round a point, as far as the middle of the lines and the edges of the fills that bound
+/// it. The fill goes under the drawing's strokes, and is never worked out again. Give `color` or `swatch`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct BucketFill {
+    pub id: Option<Id>,
+    pub layer: Id,
+    /// The fill goes in the drawing that shows here, or starts one.
+    pub frame: u32,
+    /// Over the art as posed at `frame`.
+    #[schemars(with = "[f64; 2]")]
+    pub at: DVec2,
+    pub color: Option<Color>,
+    pub swatch: Option<Id>,
+    /// The widest gap in the lines that the paint does not pass, in pixels.
+    #[serde(default)]
+    pub gap: f64,
+    /// Whether every layer that shows bounds the paint, and not only this one.
+    #[serde(default)]
+    pub all_layers: bool,
+}
+
+impl Op for BucketFill {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let document = &batch.document;
+        let own = &document.layers[batch.layer_index("layer", &self.layer)?];
+        let color = resolve(document, self.color, self.swatch.as_ref())?;
+        Invalid::bad_frame("frame", self.frame)?;
+        Invalid::outside(0.0..=1000.0, "gap", self.gap)?;
+        let canvas = Rect { min: DVec2::ZERO, max: document.canvas.size().as_dvec2() };
+        Invalid::unless(
+            canvas.overlaps(Rect::around([self.at])),
+            "at",
+            "the bucket fills only within the canvas",
+        )?;
+
+        let frame = Frame::new(document, self.frame);
+        let others = document
+            .layers
+            .iter()
+            .filter(|layer| self.all_layers && !layer.style.hidden && layer.id != own.id);
+        let mut forms = posed_forms(&frame, own);
+        let first_stroke =
+            forms.iter().position(|form| matches!(form, Form::Stroke(_))).unwrap_or(forms.len());
+        let covers =
+            |form: &Form| matches!(form, Form::Fill(fill) if contour::contains(&fill.contours, self.at));
+        let place = forms.iter().rposition(covers).map_or(0, |under| under + 1).max(first_stroke);
+        forms.extend(others.flat_map(|layer| posed_forms(&frame, layer)));
+        let contours = enclosed_region(&forms, canvas.max, self.at, self.gap);
+        Invalid::unless(!contours.is_empty(), "at", "there is no space to fill here, only a line")?;
+
+        let start = own.drawing_at(self.frame).map_or(self.frame, |(start, _)| start);
+        let form = Form::Fill(Fill { contours: contours.into(), paint: Paint::Flat(color) });
+        batch.add_mark((&self.layer, start), (self.id.as_ref(), "f"), |id| Mark {
+            swatch: self.swatch.clone(),
+            ..Mark::new(id, form)
+        })?;
+        let marks: &mut [Arc<Mark>] = &mut batch.drawing_mut(&self.layer, start)?.marks;
+        marks[place..].rotate_right(1);
+        Ok(())
+    }
+}

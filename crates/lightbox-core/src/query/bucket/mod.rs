@@ -1,0 +1,97 @@
+//! Finds the space that lines enclose round a point.
+//!
+//! The art is drawn as walls on a grid. A ball as wide as the gap rolls through the space round the point,
+//! and cannot get out. Then that space and all others grow until they meet: in the gaps, and under the walls.
+
+mod grid;
+mod trace;
+
+use std::collections::VecDeque;
+
+use glam::DVec2;
+use grid::Grid;
+
+use super::Ink;
+use crate::document::Form;
+use crate::geometry::contour::{Contour, edges};
+
+/// The most cells in the grid, and to a pixel. A small canvas is worked on finely and a large one coarsely.
+const MOST_CELLS: f64 = 2.2e6;
+const FINEST: f64 = 2.0;
+/// How far a tap on a line looks for the space beside it, in cells.
+const TAP_SLACK: usize = 3;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Owner {
+    Nobody,
+    Ours,
+    Other,
+}
+
+/// The region round `at` within a canvas of `size`, or nothing if `at` is deep in a line.
+pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<Contour> {
+    let scale = (MOST_CELLS / size.element_product()).sqrt().min(FINEST);
+    let mut grid = Grid::new(size * scale);
+    for form in forms {
+        match form {
+            Form::Stroke(stroke) => {
+                let ink = Ink::of(stroke);
+                ink.spots().for_each(|spot| grid.add_wall(spot.position * scale, spot.radius * scale));
+                ink.steps().for_each(|[from, to]| grid.add_line(from.position * scale, to.position * scale));
+            }
+            Form::Fill(fill) => {
+                fill.contours
+                    .iter()
+                    .flat_map(|contour| edges(contour))
+                    .for_each(|edge| grid.add_line(edge.0 * scale, edge.1 * scale));
+            }
+        }
+    }
+    let room = grid.distances();
+    let mut ball = (gap * scale / 2.0) as f32;
+    let (mut seed, mut steps) = (grid.cell_at(at * scale), 0);
+    // A tap near a wall moves out to where the ball fits. In a smaller space the ball shrinks to fit.
+    while room[seed] <= ball {
+        let roomier = grid.around(seed, if room[seed] == 0.0 && steps == 0 { TAP_SLACK } else { 1 });
+        match roomier.max_by(|&a, &b| room[a].total_cmp(&room[b])).filter(|&next| room[next] > room[seed]) {
+            Some(next) => (seed, steps) = (next, steps + 1),
+            None if room[seed] == 0.0 => return Vec::new(),
+            None => ball = room[seed] * 0.7,
+        }
+    }
+
+    let mut owners = vec![Owner::Nobody; room.len()];
+    owners[seed] = Owner::Ours;
+    grow(&grid, &mut owners, |cell| room[cell] > ball);
+    let claim = |owners: &mut [Owner], least: f32| {
+        let unowned =
+            owners.iter_mut().zip(&room).filter(|(owner, room)| **owner == Owner::Nobody && **room > least);
+        unowned.for_each(|(owner, _)| *owner = Owner::Other);
+    };
+    claim(&mut owners, ball);
+    grow(&grid, &mut owners, |cell| room[cell] > 0.0);
+    claim(&mut owners, 0.0);
+    grow(&grid, &mut owners, |_| true);
+
+    let contours = trace::contours(&grid, |cell| owners[cell] == Owner::Ours);
+    contours
+        .into_iter()
+        .map(|contour| contour.into_iter().map(|point| (point / scale * 100.0).round() / 100.0).collect())
+        .collect()
+}
+
+/// Spreads every owner at one pace through the unowned cells that are `open`.
+fn grow(grid: &Grid, owners: &mut [Owner], open: impl Fn(usize) -> bool) {
+    let mut front: VecDeque<usize> = VecDeque::new();
+    for cell in (0..owners.len()).filter(|&cell| owners[cell] == Owner::Nobody && open(cell)) {
+        front.extend(grid.beside(cell).filter(|&next| owners[next] != Owner::Nobody));
+    }
+    while let Some(cell) = front.pop_front() {
+        for next in grid.beside(cell) {
+            if owners[next] == Owner::Nobody && open(next) {
+                owners[next] = owners[cell];
+                front.push_back(next);
+            }
+        }
+    }
+}
