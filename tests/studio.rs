@@ -7,8 +7,9 @@ use lightbox_app::editor::{COMMANDS, Command, Editor, Notice, OnSelection};
 use lightbox_app::pen::{Event, Phase};
 use lightbox_core::brush::Curve;
 use lightbox_core::edit::{EraseMode, RepairMode};
+use lightbox_core::evaluate::Evaluator;
 use lightbox_core::{Color, Document};
-use lightbox_render::Image;
+use lightbox_render::{Image, cpu};
 use serde_json::{Value, json};
 
 use crate::editor::{arc, drag, editor_of, event};
@@ -209,11 +210,11 @@ fn the_bucket_reads_other_layers_only_when_asked() {
         &fence(),
         json!([{"op": "addLayer", "id": "flats"}, {"op": "moveLayer", "layer": "flats", "to": 0}, line("top", json!([[70, 50, 1], [190, 50, 1]]))]),
     );
-    let corner = |all: bool| {
-        let bucket = json!({"op": "bucketFill", "layer": "flats", "frame": 0, "at": [128, 90], "color": "#ff0000", "allLayers": all});
+    let corner = |reads: &str| {
+        let bucket = json!({"op": "bucketFill", "layer": "flats", "frame": 0, "at": [128, 90], "color": "#ff0000", "reads": reads});
         [(128, 90), (9, 9)].map(|(x, y)| alpha(&picture(&edit(&document, bucket.clone()), 0), x, y))
     };
-    assert_eq!([true, false].map(corner), [[255, 0], [255, 255]]);
+    assert_eq!(["all", "above", "layer"].map(corner), [[255, 0], [255, 0], [255, 255]]);
 }
 
 #[test]
@@ -293,7 +294,7 @@ fn line_repair_pushes_smooths_thickens_and_thins() {
             .iter()
             .filter(|point| (110.0..146.0).contains(&point.x))
             .all(|point| (point.y - 128.0).abs() < 0.5)
-            && smooth[1].y > 128.9
+            && smooth.iter().any(|point| point.x < 40.0 && point.y == 130.0)
     );
     let [thick, thin] = [RepairMode::Thicken, RepairMode::Thin]
         .map(|mode| picture(&repaired(mode, level.clone(), &along), 0));
@@ -376,4 +377,21 @@ fn every_command_has_a_label_and_keys_of_its_own_and_the_palette_finds_it() {
         assert_eq!(Command::matching(info.label).contains(&info.command), !info.menu.is_empty());
     }
     assert_eq!(Command::matching("layer del"), [Command::RemoveLayer]);
+}
+
+#[test]
+fn the_canvas_under_a_gesture_is_the_picture_drawn_afresh() {
+    for (name, document, frame) in crate::corpus::scenes() {
+        for tool in [Tool::Brush, Tool::Eraser] {
+            let (mut editor, mut evaluator, mut canvas) =
+                (with_tool(document.clone(), tool), Evaluator::default(), cpu::Canvas::default());
+            editor.pick_layer("art".into());
+            editor.go_to(frame);
+            for event in drag(&arc([128.0, 128.0], 0.0, 300.0, 12)) {
+                editor.pointer([event]);
+                canvas.draw(evaluator.evaluate(editor.document(), frame), view_of(&document, 1.0));
+                assert_eq!(*canvas.image(), picture(editor.document(), frame), "{tool:?} on {name}");
+            }
+        }
+    }
 }

@@ -1,4 +1,5 @@
-//! The Wayland pen layer, against a compositor that has only a seat and a tablet.
+//! The Wayland pen layer, against a compositor that has only a seat and a tablet, and offers version 2 of the
+//! tablet protocol.
 
 use std::os::unix::net::UnixStream;
 use std::ptr::NonNull;
@@ -15,7 +16,7 @@ use wayland_protocols::wp::tablet::zv2::server::zwp_tablet_seat_v2::ZwpTabletSea
 use wayland_protocols::wp::tablet::zv2::server::zwp_tablet_tool_v2::{
     ButtonState, Capability, Type, ZwpTabletToolV2,
 };
-use wayland_protocols::wp::tablet::zv2::server::zwp_tablet_v2::ZwpTabletV2;
+use wayland_protocols::wp::tablet::zv2::server::zwp_tablet_v2::{Bustype, ZwpTabletV2};
 use wayland_server::protocol::wl_compositor::{self, WlCompositor};
 use wayland_server::protocol::wl_seat::WlSeat;
 use wayland_server::protocol::wl_surface::WlSurface;
@@ -85,7 +86,7 @@ fn pressure_tilt_buttons_and_the_eraser_end_come_through_the_tablet_protocol() {
     let mut handle = display.handle();
     handle.create_global::<Compositor, WlCompositor, ()>(1, ());
     handle.create_global::<Compositor, WlSeat, ()>(1, ());
-    handle.create_global::<Compositor, ZwpTabletManagerV2, ()>(1, ());
+    handle.create_global::<Compositor, ZwpTabletManagerV2, ()>(2, ());
     let client = handle.insert_client(far, Arc::new(())).unwrap();
 
     let window = Arc::new(Window(Connection::from_socket(near).unwrap()));
@@ -109,11 +110,15 @@ fn pressure_tilt_buttons_and_the_eraser_end_come_through_the_tablet_protocol() {
     (0..2).for_each(|_| assert!(exchange(&mut compositor).is_empty()));
 
     let (seat, surface) = (compositor.seat.clone().unwrap(), compositor.surface.clone().unwrap());
-    let slab = client.create_resource::<ZwpTabletV2, (), Compositor>(&handle, 1, ()).unwrap();
+    let slab = client.create_resource::<ZwpTabletV2, (), Compositor>(&handle, seat.version(), ()).unwrap();
     seat.tablet_added(&slab);
+    if slab.version() >= 2 {
+        slab.bustype(Bustype::Usb);
+    }
     slab.done();
     let [pen, eraser] = [Type::Pen, Type::Eraser].map(|kind| {
-        let tool = client.create_resource::<ZwpTabletToolV2, (), Compositor>(&handle, 1, ()).unwrap();
+        let tool =
+            client.create_resource::<ZwpTabletToolV2, (), Compositor>(&handle, seat.version(), ()).unwrap();
         seat.tool_added(&tool);
         tool._type(kind);
         tool.capability(Capability::Pressure);

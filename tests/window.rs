@@ -20,7 +20,7 @@ fn harness() -> Harness<'static, App> {
 fn harness_with(folders: Option<Folders>) -> Harness<'static, App> {
     let app = App::new(Editor::new(Session::untitled(sheet(arm()))), None, folders);
     let mut harness = Harness::builder()
-        .with_size([1200.0, 800.0])
+        .with_size([1200.0, 1000.0])
         .build_ui_state(|ui, app: &mut App| app.show(ui, Vec::new()), app);
     harness.run();
     harness

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
 use lightbox_core::brush::RUN;
 use lightbox_core::evaluate::{DisplayList, Figure, Item, Shape, Sheet, Stamps};
+use lightbox_core::geometry::Rect;
 
-use crate::look::fringe;
+use crate::look::{capsules, fringe};
 use crate::{Tiles, View};
 
 /// What a picture shows.
@@ -54,16 +56,50 @@ impl Damage {
         for place in 0..old.len().max(new.len()) {
             match (old.get(place), new.get(place)) {
                 (Some(old), Some(new)) if same_item(old, new) => {}
-                (Some(old), Some(new)) => {
-                    let kept = if (old.joins, old.painted) == (new.joins, new.painted) {
-                        common_dabs(&old.shape, &new.shape)
-                    } else {
-                        0
-                    };
-                    self.add(&old.shape, kept);
-                    self.add(&new.shape, kept);
+                (Some(old), Some(new)) if (old.joins, old.painted) == (new.joins, new.painted) => {
+                    self.compare_shapes(&old.shape, &new.shape)
                 }
-                (old, new) => old.or(new).into_iter().for_each(|item| self.add(&item.shape, 0)),
+                (old, new) => old.into_iter().chain(new).for_each(|item| self.add(&item.shape, 0)),
+            }
+        }
+    }
+
+    fn compare_shapes(&mut self, old: &Shape, new: &Shape) {
+        if let (Figure::Stamps(a), Figure::Stamps(b)) = (&old.figure, &new.figure)
+            && Arc::ptr_eq(&a.walk, &b.walk)
+            && (a.color, &a.points) == (b.color, &b.points)
+            && a.erasures.is_empty() == b.erasures.is_empty()
+        {
+            return self.compare_erasures(a, b, fringe(new));
+        }
+        let kept = common_dabs(old, new);
+        self.add(old, kept);
+        self.add(new, kept);
+    }
+
+    /// Adds the runs that lie under the erasures in which two otherwise equal strokes differ.
+    fn compare_erasures(&mut self, old: &Stamps, new: &Stamps, fringe: f64) {
+        let common = capsules(old).zip(capsules(new)).take_while(|(a, b)| a == b).count();
+        let corners = capsules(old).skip(common).chain(capsules(new).skip(common)).flat_map(|capsule| {
+            let [left, top, right, bottom] = capsule.bounds.map(f64::from);
+            [DVec2::new(left, top), DVec2::new(right, bottom)]
+        });
+        let changed = Rect::around(corners);
+        let thinnest = new.points.iter().map(|point| point.width.abs()).fold(f32::MAX, f32::min);
+        let pixel = (self.view.scale() * f64::from(thinnest)).recip();
+        for (dabs, details, _) in (0..new.walk.dabs.dabs.len().div_ceil(RUN)
+            + new.infill.dabs.len().div_ceil(RUN))
+            .map(|run| new.run(run))
+        {
+            // A pixel's place in bind space is a mean over the run, so it lies in the box round all of it.
+            let reached = dabs.iter().zip(details).map(|(dab, detail)| {
+                let squeeze = new.unstretch[dab.segment as usize].determinant().max(1.0);
+                let reach =
+                    (f64::from(dab.radius * new.walk.brush.reach()) + fringe * pixel) * f64::from(squeeze);
+                Rect::around([detail.center.as_dvec2()]).grown(reach + 3.0 * pixel)
+            });
+            if reached.fold(Rect::EMPTY, Rect::union).overlaps(changed) {
+                self.tiles.add(self.view.reach(new.bounds_of(dabs), fringe));
             }
         }
     }

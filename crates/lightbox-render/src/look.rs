@@ -97,7 +97,7 @@ fn thinning(size: f32, scale: f32) -> f32 {
 }
 
 /// One step of an erasure.
-#[derive(Clone, Copy, Pod, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Capsule {
     /// Where it starts in bind space.

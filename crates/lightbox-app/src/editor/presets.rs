@@ -48,12 +48,12 @@ pub static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
             None,
             BrushSettings {
                 hardness: 0.4,
-                flow: 0.42,
+                flow: 0.55,
                 scatter: 0.15,
-                grain: 0.85,
+                grain: 0.72,
                 grain_size: 0.7,
                 opacity: 0.92,
-                curves: shading(curves(&[0.55, 1.0], &[0.0, 0.5, 1.0]), 4.0),
+                curves: shading(curves(&[0.6, 1.0], &[0.0, 0.5, 0.75, 0.9, 1.0]), 4.0),
                 ..round(5.0)
             },
         ),
@@ -119,12 +119,12 @@ pub static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
             "Chalk",
             block,
             BrushSettings {
-                flow: 0.2,
+                flow: 0.24,
                 angle: 20.0,
                 angle_jitter: 14.0,
                 scatter: 0.1,
                 grain: 1.0,
-                grain_size: 1.5,
+                grain_size: 1.1,
                 curves: curves(&[0.75, 1.0], &[0.0, 0.6, 1.0]),
                 ..round(22.0)
             },
@@ -146,8 +146,8 @@ pub static BUILT_IN: LazyLock<Vec<Preset>> = LazyLock::new(|| {
             "Dry Brush",
             Some(tips::bristles()),
             BrushSettings {
-                spacing: 0.02,
-                flow: 0.4,
+                spacing: 0.028,
+                flow: 0.52,
                 aim: Aim::Path,
                 grain: 0.55,
                 curves: curves(&[0.55, 1.0], &[0.0, 0.6, 1.0]),

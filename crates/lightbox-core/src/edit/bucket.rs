@@ -14,10 +14,21 @@ use crate::geometry::{Rect, contour};
 use crate::query::{enclosed_region, posed_forms};
 use crate::{Color, Id, Invalid};
 
+/// The layers whose marks bound the paint, of those that show.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Reads {
+    #[default]
+    Layer,
+    /// Its own and those above it: the ink, but not the sketch below.
+    Above,
+    All,
+}
+
 /// Fills the space round a point, as far as the middle of the lines and the edges of the fills that bound
 /// it. The fill goes under the drawing's strokes, and is never worked out again. Give `color` or `swatch`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(deny_unknown_fields)]
 pub struct BucketFill {
     pub id: Option<Id>,
     pub layer: Id,
@@ -31,15 +42,15 @@ pub struct BucketFill {
     /// The widest gap in the lines that the paint does not pass, in pixels.
     #[serde(default)]
     pub gap: f64,
-    /// Whether every layer that shows bounds the paint, and not only this one.
     #[serde(default)]
-    pub all_layers: bool,
+    pub reads: Reads,
 }
 
 impl Op for BucketFill {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let document = &batch.document;
-        let own = &document.layers[batch.layer_index("layer", &self.layer)?];
+        let index = batch.layer_index("layer", &self.layer)?;
+        let own = &document.layers[index];
         let color = resolve(document, self.color, self.swatch.as_ref())?;
         Invalid::bad_frame("frame", self.frame)?;
         Invalid::outside(0.0..=1000.0, "gap", self.gap)?;
@@ -51,10 +62,12 @@ impl Op for BucketFill {
         )?;
 
         let frame = Frame::new(document, self.frame);
-        let others = document
-            .layers
-            .iter()
-            .filter(|layer| self.all_layers && !layer.style.hidden && layer.id != own.id);
+        let others = match self.reads {
+            Reads::Layer => &[],
+            Reads::Above => &document.layers[index..],
+            Reads::All => &document.layers[..],
+        };
+        let others = others.iter().filter(|layer| !layer.style.hidden && layer.id != own.id);
         let mut forms = posed_forms(&frame, own);
         let first_stroke =
             forms.iter().position(|form| matches!(form, Form::Stroke(_))).unwrap_or(forms.len());

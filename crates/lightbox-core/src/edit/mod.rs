@@ -26,7 +26,7 @@ pub use bake::{Bake, CommitPose, SetFrozen};
 use batch::Batch;
 pub use bones::{AddBone, AutoBind, RemoveBone};
 pub use brushes::{AddBrush, AddTexture};
-pub use bucket::BucketFill;
+pub use bucket::{BucketFill, Reads};
 pub use change_marks::{MoveMarks, Order, OrderMarks, RemoveMarks};
 pub use colors::{RecolorMarks, RemoveSwatch, SetSwatch};
 pub use copy::CopyMarks;

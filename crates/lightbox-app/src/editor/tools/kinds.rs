@@ -1,6 +1,6 @@
 //! The tools, their options, and the workspaces that offer them.
 
-use lightbox_core::edit::{EraseMode, RepairMode};
+use lightbox_core::edit::{EraseMode, Reads, RepairMode};
 use serde::{Deserialize, Serialize};
 
 /// The diameters that the window's tools can have.
@@ -104,7 +104,7 @@ pub struct Options {
     pub eraser_size: f64,
     pub eraser_hardness: f64,
     pub fill_gap: f64,
-    pub fill_reads_all_layers: bool,
+    pub fill_reads: Reads,
     pub repair_mode: RepairMode,
     pub repair_size: f64,
     pub repair_strength: f64,
@@ -119,7 +119,7 @@ impl Default for Options {
             eraser_size: 30.0,
             eraser_hardness: 1.0,
             fill_gap: 10.0,
-            fill_reads_all_layers: true,
+            fill_reads: Reads::Above,
             repair_mode: RepairMode::Push,
             repair_size: 120.0,
             repair_strength: 0.8,

@@ -88,11 +88,12 @@ impl Gesture {
             Tool::Fill => {
                 let (target, (color, swatch), options) =
                     (Target::of(editor)?, editor.paint(), &editor.preferences.tools);
-                let (layer, frame, gap, all_layers) =
-                    (target.layer.clone(), target.frame, options.fill_gap, options.fill_reads_all_layers);
-                Self::Bucket(target.edits([
-                    BucketFill { id: None, layer, frame, at, color, swatch, gap, all_layers }.into(),
-                ]))
+                let (layer, frame, gap, reads) =
+                    (target.layer.clone(), target.frame, options.fill_gap, options.fill_reads);
+                Self::Bucket(
+                    target
+                        .edits([BucketFill { id: None, layer, frame, at, color, swatch, gap, reads }.into()]),
+                )
             }
             Tool::Select | Tool::Lasso => match editor.reference() {
                 Some(reference) => {

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use lightbox_core::animate::pose_at;
-use lightbox_core::edit::{EraseMode, Order, RepairMode};
+use lightbox_core::edit::{EraseMode, Order, Reads, RepairMode};
 use lucide_icons::Icon;
 
 use crate::editor::tools::{SIZES, Stabiliser, Tool};
@@ -89,7 +89,11 @@ fn fill(ui: &mut Ui, editor: &mut Editor) {
     Number::new("Close gaps", 0.0..=100.0, " px").width(NUMBER + 8.0 * GAP).show(ui, &mut options.fill_gap);
     ui.add_space(GAP);
     ui.weak("Bounded by");
-    widgets::segments(ui, &mut options.fill_reads_all_layers, &[(true, "All Layers"), (false, "This Layer")]);
+    widgets::segments(
+        ui,
+        &mut options.fill_reads,
+        &[(Reads::Layer, "This Layer"), (Reads::Above, "This and Above"), (Reads::All, "All Layers")],
+    );
 }
 
 fn repair(ui: &mut Ui, editor: &mut Editor) {

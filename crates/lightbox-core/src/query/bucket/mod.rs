@@ -18,6 +18,8 @@ use crate::geometry::contour::{Contour, edges};
 /// The most cells in the grid, and to a pixel. A small canvas is worked on finely and a large one coarsely.
 const MOST_CELLS: f64 = 2.2e6;
 const FINEST: f64 = 2.0;
+/// A softer brush than this makes shading, which bounds nothing.
+const SOFTEST_LINE: f64 = 0.15;
 /// How far a tap on a line looks for the space beside it, in cells.
 const TAP_SLACK: usize = 3;
 
@@ -34,6 +36,8 @@ pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<
     let mut grid = Grid::new(size * scale);
     for form in forms {
         match form {
+            Form::Stroke(stroke)
+                if stroke.brush.tip.is_none() && stroke.brush.settings.hardness < SOFTEST_LINE => {}
             Form::Stroke(stroke) => {
                 let ink = Ink::of(stroke);
                 ink.spots().for_each(|spot| grid.add_wall(spot.position * scale, spot.radius * scale));
