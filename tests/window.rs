@@ -20,6 +20,7 @@ fn harness() -> Harness<'static, App> {
 fn harness_with(folders: Option<Folders>) -> Harness<'static, App> {
     let app = App::new(Editor::new(Session::untitled(sheet(arm()))), None, folders);
     let mut harness = Harness::builder()
+        .with_max_steps(16)
         .with_size([1200.0, 1000.0])
         .build_ui_state(|ui, app: &mut App| app.show(ui, Vec::new()), app);
     harness.run();
@@ -57,6 +58,25 @@ fn a_number_can_be_typed_and_no_key_fires_meanwhile() {
         (editor.brush.settings.size, editor.tool, editor.playback.is_some()),
         (42.0, Tool::Brush, false)
     );
+}
+
+#[test]
+fn a_tap_counts_though_the_pen_slides_and_lingers() {
+    let mut harness = harness();
+    let place = harness.get_by_label("Eraser").rect().center();
+    let button = |pos, pressed| egui::Event::PointerButton {
+        pos,
+        button: egui::PointerButton::Primary,
+        pressed,
+        modifiers: egui::Modifiers::NONE,
+    };
+    harness.hover_at(place);
+    harness.event(button(place, true));
+    harness.run_steps(12);
+    harness.hover_at(place + egui::vec2(8.0, 4.0));
+    harness.event(button(place + egui::vec2(8.0, 4.0), false));
+    harness.run_ok();
+    assert_eq!(harness.state().editor.tool, Tool::Eraser);
 }
 
 #[test]

@@ -284,12 +284,19 @@ fn add_reference(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
         .ok()
         .filter(|id| !is_taken(id))
         .unwrap_or_else(|| Id::fresh(&format!("{name} "), 2, is_taken));
-    editor.apply("Add Reference", &[SetReference { image: Some(image), ..SetReference::of(id) }.into()]);
+    editor.apply(
+        "Add Reference",
+        &[SetReference { image: Some(image), ..SetReference::of(id.clone()) }.into()],
+    );
+    editor.picked_reference = Some(id);
     Ok(())
 }
 
 fn load_tip(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
     editor.brush.tip = Some(Arc::new(import::texture(path)?));
+    // On a fine, close-set brush its shape would not show.
+    let settings = &mut editor.brush.settings;
+    (settings.size, settings.spacing) = (settings.size.max(48.0), settings.spacing.max(0.25));
     editor.notice =
         Some(Notice::Info("The brush has the new tip. Edit Brush can keep it as a preset.".to_owned()));
     Ok(())

@@ -100,7 +100,9 @@ impl App {
         self.editor.tick(now);
         self.thumbnails.update(&context, &self.editor);
 
-        let shows_time = self.editor.workspace != Workspace::Draw;
+        let shows_time = self.editor.workspace != Workspace::Draw
+            || self.editor.frame() > 0
+            || self.editor.playback.is_some();
         let mut desk = Desk {
             editor: &mut self.editor,
             previews: &mut self.previews,
@@ -112,9 +114,9 @@ impl App {
         if shows_time {
             timeline::show(ui, &mut desk);
         }
+        panels::options(ui, &mut desk);
         panels::tools(ui, &mut desk);
         panels::side(ui, &mut desk);
-        panels::options(ui, &mut desk);
         if !self.files.is_busy() && !self.keeper.offer_recovery(&context, desk.editor, &mut self.panes) {
             self.panes.show(&context, &mut desk, &mut self.files);
         }

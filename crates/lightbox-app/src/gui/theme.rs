@@ -62,7 +62,12 @@ pub fn to_egui(color: lightbox_core::Color) -> Color32 {
 pub fn install(context: &egui::Context) {
     context.set_fonts(fonts());
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A pen slides and lingers as it taps.
+        options.input_options.max_click_dist = 3.5 * GAP;
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.all_styles_mut(|style| {
         for text in [TextStyle::Body, TextStyle::Button, TextStyle::Monospace] {
             style.text_styles.insert(text, body());

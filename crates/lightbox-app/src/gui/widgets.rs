@@ -126,3 +126,9 @@ pub fn name_field(ui: &mut Ui, label: &str, name: &str, width: f32) -> Option<St
     let is_kept = !ui.input(|input| input.key_pressed(egui::Key::Escape));
     Some(text.trim().to_owned()).filter(|typed| is_kept && !typed.is_empty() && typed != name.trim())
 }
+
+/// Writes a name in what is left of a row, without taking the row's taps.
+pub fn paint_name(ui: &Ui, name: &str, color: egui::Color32) {
+    let rest = ui.available_rect_before_wrap();
+    ui.painter_at(rest).text(rest.left_center(), Align2::LEFT_CENTER, name, theme::body(), color);
+}

@@ -157,6 +157,14 @@ impl BrushSettings {
         (self.roundness * self.curves.roundness.factor(pressure, tilt)).clamp(0.01, 1.0)
     }
 
+    /// The greatest diameter that any pressure and tilt give.
+    pub(crate) fn widest(&self) -> f64 {
+        let most = |curve: &Option<super::Curve>| {
+            curve.as_ref().map_or(1.0, |curve| curve.0.iter().map(|point| point[1]).fold(0.0, f64::max))
+        };
+        self.size * most(&self.curves.size.pressure) * most(&self.curves.size.tilt)
+    }
+
     /// The diameter before jitter, in pixels. `tilt` runs from 0 (upright) to 1 (flat).
     #[inline]
     pub fn diameter(&self, pressure: f64, tilt: f64) -> f64 {

@@ -42,6 +42,17 @@ impl Form {
         }
     }
 
+    /// A quick test that is true of every form which paints in `area`, and of some near it.
+    pub(crate) fn may_reach(&self, area: Rect) -> bool {
+        let Self::Stroke(stroke) = self else { return self.bounds().overlaps(area) };
+        let (points, settings) = (stroke.points(), &stroke.brush.settings);
+        let width = points.iter().map(|point| point.width.abs()).fold(0.0, f32::max);
+        let reach = (settings.widest() / 2.0 * f64::from(stroke.brush.reach())
+            + settings.scatter * settings.size)
+            * f64::from(width);
+        Rect::around(points.iter().map(|point| point.position)).grown(reach).overlaps(area)
+    }
+
     /// The box round all that it paints as it lies now, erased or not.
     pub fn bounds(&self) -> Rect {
         match self {

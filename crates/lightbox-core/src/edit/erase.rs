@@ -74,13 +74,12 @@ impl Op for Erase {
         let reach =
             Rect::around(pass.capsules().flat_map(|(line, _)| [line.0, line.1])).grown(self.size / 2.0);
         let erase = |mark: &Arc<Mark>| match (&mark.form, crate::skin::posed(mark, skeleton.as_deref())) {
+            (_, posed) if !posed.may_reach(reach.grown(FRINGE)) => Some(mark.clone()),
             (Form::Stroke(stroke), Form::Stroke(posed)) => {
                 Some(erase_stroke(mark, stroke, &posed, &pass, reach))
                     .filter(|erased| Arc::ptr_eq(erased, mark) || !is_gone(erased))
             }
-            (Form::Fill(fill), Form::Fill(posed))
-                if Rect::around(posed.contours.concat()).overlaps(reach) =>
-            {
+            (Form::Fill(fill), Form::Fill(posed)) => {
                 erase_fill(mark, fill, &unposed_capsules(mark, &posed, skeleton.as_deref(), &pass))
             }
             _ => Some(mark.clone()),

@@ -65,7 +65,7 @@ impl Op for Repair {
         let skeleton = Frame::new(&batch.document, self.frame).skeleton_for(drawing);
         let reach = Rect::around(touches.iter().map(|touch| touch.position)).grown(self.radius);
         let mend = |(mark, chosen): (&Arc<Mark>, bool)| {
-            let is_near = chosen && skin::posed(mark, skeleton.as_deref()).bounds().overlaps(reach);
+            let is_near = chosen && skin::posed(mark, skeleton.as_deref()).may_reach(reach);
             let mended = is_near.then(|| self.mended(mark, skeleton.as_deref(), &touches)).flatten();
             mended.filter(|mended| mended.check(armature).is_ok()).map_or_else(|| mark.clone(), Arc::new)
         };

@@ -59,7 +59,7 @@ fn crossings(ink: &Ink, own: usize, posed: &[Form]) -> Vec<f64> {
     let (bounds, mut found) = (posed[own].bounds(), Vec::new());
     for (index, form) in posed.iter().enumerate() {
         let Form::Stroke(other) = form else { continue };
-        if !form.bounds().overlaps(bounds) {
+        if !form.may_reach(bounds) {
             continue;
         }
         let other = Ink::of(other);

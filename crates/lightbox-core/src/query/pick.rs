@@ -30,7 +30,7 @@ impl Rub {
 
     /// Whether it meets any of the mark that is not erased.
     pub fn touches(&self, form: &Form) -> bool {
-        form.bounds().overlaps(self.bounds)
+        form.may_reach(self.bounds)
             && match form {
                 Form::Stroke(stroke) => !self.nearest_places(&Ink::of(stroke)).is_empty(),
                 Form::Fill(fill) => self.lines.iter().any(|line| {
@@ -67,7 +67,7 @@ impl Rub {
 
 /// Whether most of what shows of the mark lies inside `lasso`.
 pub fn is_lassoed(form: &Form, lasso: &Contour) -> bool {
-    if !form.bounds().overlaps(Rect::around(lasso.iter().copied())) {
+    if !form.may_reach(Rect::around(lasso.iter().copied())) {
         return false;
     }
     let points: Vec<DVec2> = match form {

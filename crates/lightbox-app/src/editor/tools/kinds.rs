@@ -118,7 +118,7 @@ impl Default for Options {
             eraser_mode: EraseMode::Partial,
             eraser_size: 30.0,
             eraser_hardness: 1.0,
-            fill_gap: 10.0,
+            fill_gap: 20.0,
             fill_reads: Reads::Above,
             repair_mode: RepairMode::Push,
             repair_size: 120.0,

@@ -23,7 +23,7 @@ use sweep::Sweep;
 use transform::Transform;
 pub use transform::{Handle, handles};
 
-use super::{Command, Editor, Viewport};
+use super::{Editor, Notice, Viewport};
 use crate::pen::Sample;
 
 /// Where a tool's edits go.
@@ -152,12 +152,33 @@ impl Gesture {
             Self::Marquee(marquee) => marquee.finish(editor),
             Self::Transform(transform) if transform.is_tap() => select::tap(editor, transform.start),
             Self::Transform(transform) => return transform.label(),
-            Self::Sweep(sweep) => return Command::Use(sweep.tool).info().label,
-            Self::Bucket(_) => return "Fill",
+            Self::Sweep(sweep) => return sweep.label(),
+            Self::Bucket(_) => {
+                if has_flooded(editor) {
+                    editor.notice = Some(Notice::Info(
+                        "The paint reached the edge of the canvas. If it leaked, undo and raise Close gaps."
+                            .to_owned(),
+                    ));
+                }
+                return "Fill";
+            }
             Self::Reference(..) => return "Move Reference",
             Self::Pose(_) => return "Pose",
             Self::Idle | Self::Steer(_) | Self::Pick => {}
         }
         ""
     }
+}
+
+/// Whether the fill that the gesture has added touches the edge of the canvas.
+fn has_flooded(editor: &Editor) -> bool {
+    let before = editor
+        .layer()
+        .and_then(|layer| editor.session.history.document().layer(&layer.id)?.drawing_at(editor.frame()));
+    let mut old = before.into_iter().flat_map(|(_, drawing)| &drawing.marks);
+    let new =
+        editor.drawing().and_then(|drawing| drawing.marks.iter().find(|&mark| old.next() != Some(mark)));
+    let size = editor.document().canvas.size().as_dvec2();
+    new.map(|mark| mark.form.bounds())
+        .is_some_and(|bounds| bounds.min.min_element() <= 0.0 || bounds.max.cmpge(size).any())
 }

@@ -11,7 +11,7 @@ use lightbox_core::{Color, Id};
 
 use super::trail::Trail;
 use super::{Options, Stabiliser, Target, Tool, stabilise};
-use crate::editor::Editor;
+use crate::editor::{Command, Editor};
 use crate::pen::Sample;
 
 /// The preset through which the window's brush reaches the document.
@@ -20,7 +20,7 @@ const PRESET: &str = "brush in hand";
 const SNAP: f64 = 2.0;
 
 pub struct Sweep {
-    pub(super) tool: Tool,
+    tool: Tool,
     trail: Trail,
     target: Target,
     options: Options,
@@ -80,6 +80,14 @@ impl Sweep {
                 .into_iter()
                 .chain(edits),
         )
+    }
+
+    pub(super) fn label(&self) -> &'static str {
+        match (self.tool, self.options.eraser_mode) {
+            (Tool::Eraser, EraseMode::Whole) => "Erase Strokes",
+            (Tool::Eraser, EraseMode::Trim) => "Trim",
+            (tool, _) => Command::Use(tool).info().label,
+        }
     }
 
     fn path(&self) -> Vec<PenPoint> {

@@ -5,6 +5,7 @@ use glam::DVec2;
 use lightbox_core::document::Form;
 use lightbox_core::edit::EraseMode;
 use lightbox_core::geometry::turn;
+use lightbox_core::query::Ink;
 
 use super::Overlay;
 use crate::editor::Editor;
@@ -30,7 +31,13 @@ pub(super) fn paint_selection(overlay: &Overlay, editor: &Editor) {
     let forms = editor.selected_forms();
     for form in forms.iter().filter(|_| forms.len() <= MOST_OUTLINED) {
         match form {
-            Form::Stroke(_) => drop(painter.add(Shape::line(on_screen(&form.positions()), line))),
+            Form::Stroke(stroke) => {
+                let ink = Ink::of(stroke);
+                let unerased = ink.0.split(|spot| spot.erased_by >= 0.0);
+                painter.extend(unerased.map(|spots| {
+                    Shape::line(spots.iter().map(|spot| overlay.at(spot.position)).collect(), line)
+                }));
+            }
             Form::Fill(fill) => painter
                 .extend(fill.contours.iter().map(|contour| Shape::closed_line(on_screen(contour), line))),
         }

@@ -71,7 +71,7 @@ pub fn tools(ui: &mut Ui, desk: &mut Desk) {
                     Tool::Brush => Icon::Brush,
                     Tool::Eraser => Icon::Eraser,
                     Tool::Fill => Icon::PaintBucket,
-                    Tool::LassoFill => Icon::PenTool,
+                    Tool::LassoFill => Icon::Shapes,
                     Tool::Select => Icon::MousePointer2,
                     Tool::Lasso => Icon::Lasso,
                     Tool::Repair => Icon::Spline,
@@ -99,9 +99,6 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                 desk.button(ui, Icon::ZoomOut, Command::ZoomOut, ROW, false);
                 if viewport.degrees() != 0.0 {
                     ui.weak(format!("{:.0}°", viewport.degrees()));
-                }
-                if desk.editor.workspace == Workspace::Draw && desk.editor.frame() > 0 {
-                    ui.weak(format!("Frame {}", desk.editor.frame()));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     let mut job = egui::text::LayoutJob::default();

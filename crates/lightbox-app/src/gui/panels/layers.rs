@@ -117,13 +117,5 @@ fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, is_picked: bool) {
     if style.locked {
         badge(&mut ui, Icon::Lock);
     }
-    let rest = ui.available_rect_before_wrap();
-    let color = if editor.shows(layer) { theme::TEXT } else { theme::TEXT_FAINT };
-    ui.painter_at(rest).text(
-        rest.left_center(),
-        egui::Align2::LEFT_CENTER,
-        layer.name(),
-        theme::body(),
-        color,
-    );
+    widgets::paint_name(&ui, layer.name(), if editor.shows(layer) { theme::TEXT } else { theme::TEXT_FAINT });
 }

@@ -1,6 +1,9 @@
 //! The lists of bones and of history.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use egui::Ui;
+use lightbox_core::Id;
 
 use crate::editor::Editor;
 use crate::gui::theme::ROW;
@@ -13,11 +16,16 @@ pub(super) fn bones(ui: &mut Ui, editor: &mut Editor) {
         ui.weak("There are no bones yet. A script adds them; the waving cactus among the samples has some to try.");
     }
     ui.spacing_mut().item_spacing.y = 0.0;
-    for bone in &armature.bones {
-        let parent = bone.parent.as_ref().map_or("", |parent| parent.as_str());
-        if widgets::text_row(ui, bone.id.as_str(), parent, editor.picked_bone.as_ref() == Some(&bone.id))
-            .clicked()
-        {
+    // Sorting by the way down from the root puts each bone under its parent.
+    let mut ways: BTreeMap<&Id, Vec<usize>> = BTreeMap::new();
+    for (index, bone) in armature.bones.iter().enumerate() {
+        let above = bone.parent.as_ref().and_then(|parent| ways.get(parent)).into_iter().flatten().copied();
+        ways.insert(&bone.id, above.chain([index]).collect());
+    }
+    for way in ways.into_values().collect::<BTreeSet<_>>() {
+        let bone = &armature.bones[way[way.len() - 1]];
+        let name = format!("{}{}", "    ".repeat(way.len().min(9) - 1), bone.id);
+        if widgets::text_row(ui, &name, "", editor.picked_bone.as_ref() == Some(&bone.id)).clicked() {
             editor.picked_bone = Some(bone.id.clone());
         }
     }

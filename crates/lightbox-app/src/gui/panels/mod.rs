@@ -39,16 +39,18 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
             let upper =
                 egui::ScrollArea::vertical().id_salt("upper").max_height(ui.available_height() * 0.48);
             upper.show(ui, |ui| match workspace {
-                Workspace::Draw => {
+                Workspace::Draw | Workspace::Animate => {
                     color::show(ui, desk);
                     swatches::show(ui, desk);
                 }
                 Workspace::Rig => lists::bones(ui, desk.editor),
-                Workspace::Animate => color::show(ui, desk),
             });
             ui.separator();
             let id = egui::Id::unique("side tab");
             let mut tab: Tab = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+            if desk.editor.reference().is_some() {
+                tab = Tab::References;
+            }
             ui.horizontal(|ui| {
                 widgets::segments(
                     ui,

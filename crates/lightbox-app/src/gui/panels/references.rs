@@ -36,13 +36,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             if widgets::icon_button(&mut inside, icon, label, ROW, false).on_hover_text(label).clicked() {
                 editor.apply(label, &[SetReference { hidden: Some(!reference.hidden), ..same() }.into()]);
             }
-            if widgets::icon_button(&mut inside, Icon::Trash2, "Delete Reference", ROW, false)
-                .on_hover_text("Delete Reference")
-                .clicked()
-            {
-                editor.apply("Delete Reference", &[RemoveReference { id: id.clone() }.into()]);
-            }
-            inside.add(egui::Label::new(id.as_str()).truncate());
+            inside.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                let label = "Delete Reference";
+                if widgets::icon_button(ui, Icon::Trash2, label, ROW, false).on_hover_text(label).clicked() {
+                    editor.apply(label, &[RemoveReference { id: id.clone() }.into()]);
+                }
+                widgets::paint_name(ui, id.as_str(), crate::gui::theme::TEXT);
+            });
             if is_picked {
                 let (mut opacity, mut height) = (reference.opacity, reference.height);
                 let change = Number::percent("Opacity", 0.0..=1.0).show(ui, &mut opacity)

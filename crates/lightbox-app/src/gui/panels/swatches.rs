@@ -29,7 +29,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
                 StrokeKind::Inside,
             );
             if is_picked {
-                ui.painter().rect_stroke(rect, RADIUS, Stroke::new(2.0, theme::ACCENT), StrokeKind::Inside);
+                // Once the wheel has moved off it, it is only the one that Update would change.
+                let ring = if swatch.color == editor.color { theme::ACCENT } else { theme::TEXT_FAINT };
+                ui.painter().rect_stroke(rect, RADIUS, Stroke::new(2.0, ring), StrokeKind::Inside);
             }
             if response.on_hover_text(&swatch.name).clicked() {
                 (editor.picked_swatch, editor.color) = (Some(swatch.id.clone()), swatch.color);

@@ -79,7 +79,7 @@ fn float(context: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mu
         .title_bar(false)
         .resizable(false)
         .frame(frame)
-        .default_pos([56.0 * GAP, 24.0 * GAP])
+        .default_pos([12.0 * GAP, 22.0 * GAP])
         .show(context, |ui| {
             ui.set_width(width);
             widgets::header(ui, title, |ui| {
@@ -91,9 +91,8 @@ fn float(context: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mu
                 egui::Stroke::new(1.0, theme::HOVER),
             );
             ui.add_space(2.0 * GAP);
-            egui::ScrollArea::vertical()
-                .min_scrolled_height(context.content_rect().height() - 40.0 * GAP)
-                .show(ui, body);
+            let room = context.content_rect().height() - 50.0 * GAP;
+            egui::ScrollArea::vertical().min_scrolled_height(room).max_height(room).show(ui, body);
         });
     is_open
 }
