@@ -5,6 +5,7 @@
 tests/window.rs runs this and checks the results.
 """
 import pathlib
+import subprocess
 import sys
 import time
 
@@ -20,8 +21,13 @@ with PenDisplay() as display:
     time.sleep(2)
     display.stroke([(900, 492 + 4 * step, 0.5) for step in range(40)])
     time.sleep(1)
-    display.keys("ctrl+s")
+    display.keys("1", "ctrl+s")
     deadline = time.monotonic() + 60
     while pathlib.Path(document).read_bytes() == before and time.monotonic() < deadline:
         time.sleep(0.1)
-    display.screenshot(screenshot, settle=3.0)
+    # The window has settled once two pictures in a row are the same.
+    pixels = ["convert", screenshot, "gray:-"]
+    earlier, latest = b"", None
+    while latest != earlier and time.monotonic() < deadline + 60:
+        display.screenshot(screenshot, settle=3.0)
+        earlier, latest = latest or b"", subprocess.check_output(pixels)
