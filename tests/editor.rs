@@ -193,3 +193,11 @@ fn playback_follows_the_clock_and_loops() {
     });
     assert_eq!(frames, [3, 4, 13, 3]);
 }
+
+#[test]
+fn a_setting_that_is_still_being_typed_is_kept_when_a_stroke_begins() {
+    let mut editor = editor_of(sheet(json!([])));
+    editor.preview(&[lightbox_core::edit::SetTiming { fps: 12.0, frames: 8 }.into()]);
+    editor.pointer(drag(&[[9.0, 9.0, 1.0]]));
+    assert_eq!((editor.document().timing.fps, editor.session.history.labels().1), (12.0, 2));
+}

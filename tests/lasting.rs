@@ -44,7 +44,16 @@ fn untitled_work_is_offered_after_a_crash_and_not_after_a_clean_exit() {
         (&document, &origin),
         (&**editor.document(), &Origin { name: "Untitled".to_owned(), path: None })
     );
-    assert!(Session::recovered(document, origin).has_unsaved_work());
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let stale = Session::recovered(
+        document,
+        Origin { path: Some(file.path().to_owned()), ..origin },
+        std::time::UNIX_EPOCH,
+    );
+    assert!(
+        stale.has_unsaved_work() && stale.changed_on_disk(),
+        "a file that is newer than the copy is not just overwritten"
+    );
     assert!(orphans(root.path()).is_empty(), "a living window's copy is no orphan");
     drop(next);
     assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);

@@ -112,6 +112,8 @@ impl Editor {
     }
 
     fn begin_gesture(&mut self, button: Button, sample: Sample) {
+        // A number that is still being typed keeps what it has done.
+        self.session.commit("Change Setting");
         let gesture = match (button, self.steer()) {
             (Button::Tip, None) => {
                 (self.playback, self.notice) = (None, None);

@@ -47,9 +47,20 @@ impl Session {
         }
     }
 
-    /// Work that was never saved. Save writes it to the file that it came from.
-    pub fn recovered(document: Document, Origin { name, path }: Origin) -> Self {
-        Self { name, stamp: path.as_deref().and_then(stamp), path, saved: None, ..Self::untitled(document) }
+    /// Work that was never saved, as it stood when `written`. Save writes it to the file that it came from, but
+    /// asks first if that has changed since.
+    pub fn recovered(
+        document: Document,
+        Origin { name, path }: Origin,
+        written: std::time::SystemTime,
+    ) -> Self {
+        Self {
+            name,
+            stamp: path.as_deref().and_then(stamp).filter(|stamp| stamp.0 <= written),
+            path,
+            saved: None,
+            ..Self::untitled(document)
+        }
     }
 
     /// One of the documents that come with the program.

@@ -92,6 +92,8 @@ impl Inbox {
                     }
                     self.next.has_gesture |= self.press_is_on_canvas.is_some();
                     self.next.pen.push(event);
+                    // egui asks for no pass when only the pressure changes, and what waits behind needs one.
+                    self.listener.request_pass();
                 }
                 Item::Window(window, event) => {
                     self.next.is_full = self.ends_pass(&event);

@@ -121,10 +121,11 @@ impl Keeper {
         let Some((choice, orphan)) = choice.and_then(|choice| Some((choice, self.orphans.pop()?))) else {
             return true;
         };
+        let written = orphan.written;
         match choice {
             "Recover" => match autosave.adopt(orphan) {
                 Ok((document, origin)) => {
-                    editor.switch_to(Session::recovered(document, origin));
+                    editor.switch_to(Session::recovered(document, origin, written));
                     panes.close(Pane::Welcome);
                     // The window holds one document. Any others are offered at the next start.
                     self.orphans.clear();

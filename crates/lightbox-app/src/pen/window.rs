@@ -58,6 +58,10 @@ impl Listener {
         self.window = Some(window.clone());
     }
 
+    pub fn request_pass(&self) {
+        self.window.iter().for_each(|window| window.request_redraw());
+    }
+
     /// Where the pen has a queue of its own, reads that, and gives each event with the mouse event that
     /// lets the pen work the controls.
     pub fn pump(&mut self) -> Option<(WindowId, Vec<(Event, WindowEvent)>)> {
