@@ -35,12 +35,22 @@ fn click(harness: &mut Harness<App>, label: &str) {
 #[test]
 fn buttons_run_their_commands_and_an_idle_window_rests() {
     let mut harness = harness();
-    for label in ["Animate", "Pose", "Hide Layer", "New Layer", "Undo", "Next Frame"] {
+    for label in [
+        "Animate",
+        "Pose",
+        "Hide Layer",
+        "Lock Layer",
+        "Clip to Layer Below",
+        "New Layer",
+        "Undo",
+        "Next Frame",
+    ] {
         click(&mut harness, label);
     }
     let editor = &harness.state().editor;
     assert_eq!((editor.tool, editor.frame(), editor.document().layers.len()), (Tool::Pose, 1, 1));
-    assert!(editor.document().layers[0].style.hidden);
+    let style = &editor.document().layers[0].style;
+    assert!(style.hidden && style.locked && style.clip);
     // The thumbnails, which come from another thread, may ask for a pass or two of their own.
     assert!((0..4).any(|_| harness.run() == 1));
 }

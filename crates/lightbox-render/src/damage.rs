@@ -70,15 +70,17 @@ impl Damage {
             && (a.color, &a.points) == (b.color, &b.points)
             && a.erasures.is_empty() == b.erasures.is_empty()
         {
-            return self.compare_erasures(a, b, fringe(new));
+            return self.compare_erasures(a, b, new);
         }
         let kept = common_dabs(old, new);
         self.add(old, kept);
         self.add(new, kept);
     }
 
-    /// Adds the runs that lie under the erasures in which two otherwise equal strokes differ.
-    fn compare_erasures(&mut self, old: &Stamps, new: &Stamps, fringe: f64) {
+    /// Adds the runs that lie under the erasures in which two otherwise equal strokes differ. `shape` is
+    /// the new one's.
+    fn compare_erasures(&mut self, old: &Stamps, new: &Stamps, shape: &Shape) {
+        let fringe = fringe(shape);
         let common = capsules(old).zip(capsules(new)).take_while(|(a, b)| a == b).count();
         let corners = capsules(old).skip(common).chain(capsules(new).skip(common)).flat_map(|capsule| {
             let [left, top, right, bottom] = capsule.bounds.map(f64::from);
@@ -87,10 +89,7 @@ impl Damage {
         let changed = Rect::around(corners);
         let thinnest = new.points.iter().map(|point| point.width.abs()).fold(f32::MAX, f32::min);
         let pixel = (self.view.scale() * f64::from(thinnest)).recip();
-        for (dabs, details, _) in (0..new.walk.dabs.dabs.len().div_ceil(RUN)
-            + new.infill.dabs.len().div_ceil(RUN))
-            .map(|run| new.run(run))
-        {
+        for (dabs, details, _) in (0..shape.runs.len()).map(|run| new.run(run)) {
             // A pixel's place in bind space is a mean over the run, so it lies in the box round all of it.
             let reached = dabs.iter().zip(details).map(|(dab, detail)| {
                 let squeeze = new.unstretch[dab.segment as usize].determinant().max(1.0);

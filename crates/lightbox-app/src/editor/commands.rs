@@ -35,6 +35,8 @@ pub enum Command {
     LowerLayer,
     RemoveLayer,
     Solo,
+    ClipLayer,
+    LockLayer,
     AutoBind,
     Bake,
 }
@@ -144,6 +146,8 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Layer", "Raise Layer", &[], Command::RaiseLayer),
     row("Layer", "Lower Layer", &[], Command::LowerLayer),
     row("Layer", "Solo Layer", &["S"], Command::Solo),
+    row("Layer", "Clip to Layer Below", &[], Command::ClipLayer),
+    row("Layer", "Lock Layer", &[], Command::LockLayer),
     row("Layer", "Delete Layer", &[], Command::RemoveLayer),
     row("Layer", "Bind New Marks to Bones", &[], Command::AutoBind).parted(),
     row("Layer", "Bake to Drawings", &[], Command::Bake),

@@ -1,7 +1,7 @@
 //! What each command does.
 
 use lightbox_core::Id;
-use lightbox_core::edit::{AddLayer, AutoBind, Bake, MoveLayer, RemoveLayer, SetSwatch};
+use lightbox_core::edit::{AddLayer, AutoBind, Bake, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
 
 use super::tools::{SIZES, Tool};
 use super::{Command, Editor, Notice, Playback};
@@ -25,7 +25,9 @@ impl Editor {
                 self.layer_place().is_some_and(|place| place as usize + 1 < document.layers.len())
             }
             Command::LowerLayer => self.layer_place().is_some_and(|place| place > 0),
-            Command::RemoveLayer | Command::Solo => self.layer().is_some(),
+            Command::RemoveLayer | Command::Solo | Command::ClipLayer | Command::LockLayer => {
+                self.layer().is_some()
+            }
             _ => true,
         }
     }
@@ -101,6 +103,12 @@ impl Editor {
             }
             Command::RemoveLayer => {
                 self.apply(label, &[RemoveLayer { layer: self.layer()?.id.clone() }.into()])
+            }
+            Command::ClipLayer | Command::LockLayer => {
+                let layer = self.layer()?;
+                let clip = (command == Command::ClipLayer).then_some(!layer.style.clip);
+                let locked = (command == Command::LockLayer).then_some(!layer.style.locked);
+                self.apply(label, &[SetLayer { clip, locked, ..SetLayer::of(layer.id.clone()) }.into()]);
             }
             Command::Solo => self.solo = !self.solo,
             Command::AutoBind => {

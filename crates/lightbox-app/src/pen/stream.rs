@@ -7,7 +7,6 @@ pub struct Stream {
     events: Vec<Event>,
     /// While the pen is down, mouse events are only its echo.
     pen_is_down: bool,
-
     mouse_is_down: bool,
     /// Whether the mouse's release is still to come for a press that the pen took over.
     echo_is_down: bool,

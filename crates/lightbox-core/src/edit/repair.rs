@@ -102,7 +102,10 @@ impl Repair {
             let posing = mark.weights.as_ref().zip(skeleton);
             let posing = posing
                 .map(|(weights, skeleton)| blended_transform(weights, weights.row(index), skeleton).matrix2);
-            posing.filter(|matrix| matrix.determinant().abs() > 0.05).unwrap_or(DMat2::IDENTITY).inverse()
+            posing
+                .filter(|matrix| matrix.determinant().abs() > skin::LEAST_AREA)
+                .unwrap_or(DMat2::IDENTITY)
+                .inverse()
                 * (points[index] - shown[index])
         };
         let form = match &mark.form {

@@ -17,7 +17,7 @@ const BAND_BY_LENGTH: f64 = 0.12;
 /// Where weights change, control points lie no farther apart than this share of the median bone.
 const STEP_BY_LENGTH: f64 = 0.04;
 /// A blend that shrinks areas to less than this is too near singular to undo.
-const LEAST_AREA: f64 = 0.05;
+pub(crate) const LEAST_AREA: f64 = 0.05;
 const MOST_CUTS: f64 = 4096.0;
 
 /// Weights as a function of position alone, so that lines, fills and holes that meet stay together.

@@ -114,7 +114,7 @@ impl Canvas {
             * DAffine2::from_translation(corner)
             * editor.viewport.to_screen();
         let overlay = Overlay { painter: ui.painter_at(self.area), to_points };
-        if editor.document().references.iter().any(|reference| !reference.hidden) {
+        if references::any_shown(editor.document()) {
             overlay.painter.rect_filled(self.area, 0, theme::to_egui(picture::paper(editor.document())));
         }
         self.references.paint(&overlay, editor);

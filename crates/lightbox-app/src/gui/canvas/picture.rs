@@ -83,8 +83,7 @@ impl Picture {
         });
         let mut list = self.evaluator.evaluate(solo.as_ref().unwrap_or(document), editor.frame());
         // References lie between the paper and the art, so then the picture must let them through.
-        let has_references = document.references.iter().any(|reference| !reference.hidden);
-        list.background = if has_references { Color::CLEAR } else { paper(document) };
+        list.background = if super::references::any_shown(document) { Color::CLEAR } else { paper(document) };
         let (texture, failure) =
             match self.on_gpu.as_mut().map(|on_gpu| on_gpu.draw(list.clone(), view)).transpose() {
                 Ok(Some(texture)) => (texture, None),

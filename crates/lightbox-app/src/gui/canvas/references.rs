@@ -51,6 +51,10 @@ impl References {
     }
 }
 
+pub(super) fn any_shown(document: &lightbox_core::Document) -> bool {
+    document.references.iter().any(|reference| !reference.hidden)
+}
+
 fn load(context: &egui::Context, file: &ImageFile, editor: &mut Editor) -> Option<TextureHandle> {
     let longest = context.input(|input| input.max_texture_side).min(LONGEST_SIDE);
     let image = lightbox_io::import::pixels(file, longest as u32)

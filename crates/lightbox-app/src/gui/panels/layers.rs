@@ -21,25 +21,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         desk.button(ui, Icon::ChevronUp, Command::RaiseLayer, ROW, false);
         desk.button(ui, Icon::ChevronDown, Command::LowerLayer, ROW, false);
         desk.button(ui, Icon::Focus, Command::Solo, ROW, desk.editor.solo);
-        if let Some(layer) = &picked {
-            let SetLayer { clip, locked, .. } = &mut SetLayer::of(layer.id.clone());
-            for (icon, label, on, field) in [
-                (Icon::CornerLeftDown, "Clip to Layer Below", layer.style.clip, &mut *clip),
-                (Icon::Lock, "Lock Layer", layer.style.locked, &mut *locked),
-            ] {
-                *field = widgets::icon_button(ui, icon, label, ROW, on)
-                    .on_hover_text(label)
-                    .clicked()
-                    .then_some(!on);
-            }
-            let label = if clip.is_some() { "Clip Layer" } else { "Lock Layer" };
-            if clip.or(*locked).is_some() {
-                desk.editor.apply(
-                    label,
-                    &[SetLayer { clip: *clip, locked: *locked, ..SetLayer::of(layer.id.clone()) }.into()],
-                );
-            }
-        }
+        let style = picked.as_ref().map(|layer| &layer.style);
+        desk.button(ui, Icon::CornerLeftDown, Command::ClipLayer, ROW, style.is_some_and(|style| style.clip));
+        desk.button(ui, Icon::Lock, Command::LockLayer, ROW, style.is_some_and(|style| style.locked));
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             desk.button(ui, Icon::Trash2, Command::RemoveLayer, ROW, false)
         });
