@@ -16,6 +16,10 @@ impl Id {
         &self.0
     }
 
+    pub fn with_suffix(&self, suffix: &str) -> Self {
+        Self(format!("{self}{suffix}").into())
+    }
+
     /// The first of `prefix` + `from`, `prefix` + `from + 1`, ... that is not `taken`.
     pub fn fresh(prefix: &str, from: usize, taken: impl Fn(&Id) -> bool) -> Self {
         let mut number = from;

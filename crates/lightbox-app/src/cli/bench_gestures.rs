@@ -4,13 +4,15 @@ use std::time::Instant;
 
 use glam::DVec2;
 use lightbox_core::Document;
+use lightbox_core::edit::PaintMode;
 use lightbox_core::evaluate::Evaluator;
 use lightbox_render::cpu;
 use serde_json::{Value, json};
 
 use crate::editor::presets::BUILT_IN;
 use crate::editor::tools::Tool;
-use crate::editor::{Command, Editor, Session};
+use crate::editor::{Command, Editor, OnRig, Session};
+use crate::gui::HeatMap;
 use crate::pen::{Button, Event, Phase, Sample};
 
 const STROKES: u32 = 9;
@@ -21,13 +23,15 @@ struct Bench {
     editor: Editor,
     evaluator: Evaluator,
     canvas: cpu::Canvas,
+    heat: HeatMap,
 }
 
 impl Bench {
     fn milliseconds(&mut self, act: impl FnOnce(&mut Editor)) -> f64 {
         let start = Instant::now();
         act(&mut self.editor);
-        let list = self.evaluator.evaluate(self.editor.document(), self.editor.frame());
+        let list = self.evaluator.evaluate_frame(&self.editor.posed());
+        self.heat.shapes(&self.editor, self.editor.viewport.to_screen());
         self.canvas.draw(list, self.editor.viewport.view());
         start.elapsed().as_secs_f64() * 1e3
     }
@@ -67,7 +71,12 @@ pub(super) fn run(document: Document) -> Value {
     let (size, mut editor) = (document.canvas.size(), Editor::new(Session::untitled(document)));
     editor.viewport.lay_out(size, size);
     editor.viewport.actual_size();
-    let mut bench = Bench { editor, evaluator: Evaluator::default(), canvas: cpu::Canvas::default() };
+    let mut bench = Bench {
+        editor,
+        evaluator: Evaluator::default(),
+        canvas: cpu::Canvas::default(),
+        heat: HeatMap::new(&egui::Context::default()),
+    };
     bench.milliseconds(|_| {});
     let mut report = json!({});
     for preset in BUILT_IN.iter() {
@@ -76,6 +85,27 @@ pub(super) fn run(document: Document) -> Value {
     }
     for (tool, samples) in [(Tool::Eraser, SAMPLES / 2), (Tool::Repair, SAMPLES / 8), (Tool::Fill, 1)] {
         report[Command::Use(tool).info().label] = bench.drag(tool, samples);
+    }
+    if let Some(bone) = bench.editor.document().armature.bones.get(1).map(|bone| bone.id.clone()) {
+        bench.editor.picked_bone = Some(bone);
+        bench.editor.run(Command::Rig(OnRig::TakeKeyedPose));
+        for (name, mode, mirror) in [
+            ("Add", PaintMode::Add, false),
+            ("Smooth", PaintMode::Smooth, false),
+            ("Mirrored", PaintMode::Add, true),
+        ] {
+            (bench.editor.preferences.tools.weight_mode, bench.editor.preferences.tools.rig_mirror) =
+                (mode, mirror);
+            report[format!("Weight Brush, {name}")] = bench.drag(Tool::Weights, SAMPLES);
+        }
+        report["autoBindMs"] = json!(
+            bench
+                .milliseconds(|editor| {
+                    editor.run(Command::Rig(OnRig::AutoBind));
+                    editor.wait_for_job();
+                })
+                .round()
+        );
     }
     report
 }

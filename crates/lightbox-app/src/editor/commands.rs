@@ -1,9 +1,9 @@
 //! The one table of commands, which feeds the menus, the keys and the palette.
 
-use lightbox_core::edit::Order;
+use lightbox_core::edit::{Order, Side};
 
-use super::OnSelection as Selected;
 use super::tools::{Tool, Workspace};
+use super::{OnRig, OnSelection as Selected};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -12,6 +12,7 @@ pub enum Command {
     Use(Tool),
     Enter(Workspace),
     Selection(Selected),
+    Rig(OnRig),
     SelectAll,
     Paste,
     Undo,
@@ -37,7 +38,6 @@ pub enum Command {
     Solo,
     ClipLayer,
     LockLayer,
-    AutoBind,
     Bake,
 }
 
@@ -134,7 +134,11 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Tools", "Lasso", &["L"], Command::Use(Tool::Lasso)),
     row("Tools", "Line Repair", &["R"], Command::Use(Tool::Repair)),
     row("Tools", "Pick Colour", &["I"], Command::Use(Tool::Picker)),
+    row("Tools", "Add Bone", &["A"], Command::Use(Tool::Bone)),
+    row("Tools", "Move Joint", &["J"], Command::Use(Tool::Joint)),
     row("Tools", "Pose", &["P"], Command::Use(Tool::Pose)),
+    row("Tools", "Weight Brush", &["W"], Command::Use(Tool::Weights)),
+    row("Tools", "Cut Part", &["C"], Command::Use(Tool::Cut)),
     row("Tools", "Hand", &["H"], Command::Use(Tool::Hand)),
     row("Tools", "Smaller", &["["], Command::Smaller).parted(),
     row("Tools", "Larger", &["]"], Command::Larger),
@@ -149,8 +153,23 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Layer", "Clip to Layer Below", &[], Command::ClipLayer),
     row("Layer", "Lock Layer", &[], Command::LockLayer),
     row("Layer", "Delete Layer", &[], Command::RemoveLayer),
-    row("Layer", "Bind New Marks to Bones", &[], Command::AutoBind).parted(),
-    row("Layer", "Bake to Drawings", &[], Command::Bake),
+    row("Layer", "Bake to Drawings", &[], Command::Bake).parted(),
+    row("Bones", "Split Bone", &[], Command::Rig(OnRig::SplitBone)),
+    row("Bones", "Mirror Bones", &[], Command::Rig(OnRig::MirrorBones)),
+    row("Bones", "Delete Bone", &[], Command::Rig(OnRig::DeleteBone)),
+    row("Bones", "Auto-Bind", &["Ctrl+B"], Command::Rig(OnRig::AutoBind)).parted(),
+    row("Bones", "Bind to the Picked Bone", &["Ctrl+Shift+B"], Command::Rig(OnRig::BindRigidly)),
+    row("Bones", "Attach to the Art Beneath", &[], Command::Rig(OnRig::Attach)),
+    row("Bones", "Unbind", &[], Command::Rig(OnRig::Unbind)),
+    row("Bones", "Select Unbound Marks", &[], Command::Rig(OnRig::SelectUnbound)),
+    row("", "Cut Along the Region", &[], Command::Rig(OnRig::CloseRegion)),
+    row("Bones", "Mirror Weights Left to Right", &[], Command::Rig(OnRig::MirrorWeights(Side::Left)))
+        .parted(),
+    row("Bones", "Mirror Weights Right to Left", &[], Command::Rig(OnRig::MirrorWeights(Side::Right))),
+    row("Bones", "Prune Faint Weights", &[], Command::Rig(OnRig::Prune)),
+    row("Bones", "Keep Volume", &[], Command::Rig(OnRig::KeepVolume)),
+    row("Bones", "Reset Test Pose", &["Alt+R"], Command::Rig(OnRig::ResetPose)).parted(),
+    row("Bones", "Test This Frame's Pose", &[], Command::Rig(OnRig::TakeKeyedPose)),
     row("Time", "Play or Pause", &["Enter"], Command::Play),
     row("Time", "First Frame", &["Home"], Command::FirstFrame),
     row("Time", "Previous Frame", &[","], Command::PreviousFrame),

@@ -2,31 +2,37 @@
 //! tool in hand.
 
 mod commands;
+mod job;
 mod playback;
 mod pointer;
+mod posing;
 mod preferences;
 pub mod presets;
+mod rigging;
 mod run;
 mod selection;
 mod session;
 pub mod tools;
 mod viewport;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
+use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::{Drawing, Layer, Reference};
-use lightbox_core::edit::Edit;
+use lightbox_core::edit::{Edit, EditError};
 use lightbox_core::{Color, Document, Id};
 pub use playback::Playback;
 use pointer::Drag;
 pub use pointer::Held;
 pub use preferences::{Preferences, SCALES};
+pub use rigging::{OnRig, counted};
 pub use selection::OnSelection;
 use selection::Selection;
 pub use session::Session;
-use tools::{Tool, Workspace};
+use tools::{Heat, Tool, Workspace};
 pub use viewport::Viewport;
 
 use crate::pen::Sample;
@@ -61,10 +67,18 @@ pub struct Editor {
     /// The layer that was picked, which may since have gone.
     pub picked_layer: Option<Id>,
     pub picked_bone: Option<Id>,
+    /// The bones that binding is limited to, some of which may since have gone.
+    pub ticked_bones: BTreeSet<Id>,
+    /// The nodes of the region that Cut Part is drawing.
+    pub region: Vec<DVec2>,
     /// Something that the user should read, until the next action.
     pub notice: Option<Notice>,
     frame: u32,
     selection: Selection,
+    trial: posing::Trial,
+    /// With the other tools of Rig, and with the weight brush.
+    heat: [Heat; 2],
+    job: Option<job::Job>,
     clipboard: Option<(Arc<Drawing>, Vec<Id>)>,
     tool_of_other_end: Tool,
     /// What was in hand before a tool's key went down, and whether that tool has been used since.
@@ -78,6 +92,13 @@ pub struct Editor {
 pub enum Notice {
     Info(String),
     Problem(String),
+}
+
+impl Notice {
+    fn of(error: EditError) -> Self {
+        let mut letters = error.invalid.problem.chars();
+        Self::Problem(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
+    }
 }
 
 impl Editor {
@@ -105,6 +126,11 @@ impl Editor {
             playback: None,
             picked_layer: None,
             picked_bone: None,
+            ticked_bones: BTreeSet::new(),
+            region: Vec::new(),
+            trial: posing::Trial::default(),
+            heat: [Heat::Off, Heat::Bone],
+            job: None,
             notice: None,
             frame: 0,
             drag: None,
@@ -114,6 +140,7 @@ impl Editor {
 
     /// Turns to another document, keeping the tools as they are.
     pub fn switch_to(&mut self, session: Session) {
+        self.cancel_job();
         let old = std::mem::replace(self, Self::new(session));
         (self.preferences, self.preset, self.brush, self.color) =
             (old.preferences, old.preset, old.brush, old.color);
@@ -124,10 +151,35 @@ impl Editor {
 
     /// Goes to the workspace that has the tool, if this one lacks it.
     pub fn use_tool(&mut self, tool: Tool) {
-        let homes = [self.workspace, Workspace::Draw, Workspace::Animate];
-        self.workspace =
-            homes.into_iter().find(|home| home.tools().contains(&tool)).unwrap_or(self.workspace);
+        let homes = [self.workspace, Workspace::Draw, Workspace::Animate, Workspace::Rig];
+        self.enter(homes.into_iter().find(|home| home.tools().contains(&tool)).unwrap_or(self.workspace));
         self.tool = tool;
+    }
+
+    /// A test pose lasts from Rig into Draw, so that it can be drawn on.
+    fn enter(&mut self, workspace: Workspace) {
+        match workspace {
+            _ if workspace == self.workspace => return,
+            Workspace::Animate => self.forget_test_pose(),
+            Workspace::Rig => self.playback = None,
+            Workspace::Draw => {}
+        }
+        self.workspace = workspace;
+        if !workspace.tools().contains(&self.tool) {
+            self.tool = workspace.tools()[0];
+        }
+    }
+
+    pub fn heat(&self) -> Heat {
+        if self.workspace == Workspace::Rig {
+            self.heat[usize::from(self.tool == Tool::Weights)]
+        } else {
+            Heat::Off
+        }
+    }
+
+    pub fn show_heat(&mut self, heat: Heat) {
+        self.heat[usize::from(self.tool == Tool::Weights)] = heat;
     }
 
     pub fn pick_layer(&mut self, layer: Id) {
@@ -168,6 +220,7 @@ impl Editor {
     /// Shows a frame, and stops playing.
     pub fn go_to(&mut self, frame: u32) {
         self.finish_gesture();
+        self.forget_test_pose();
         self.playback = None;
         self.frame = frame.min(self.timeline_length() - 1);
     }
@@ -195,15 +248,12 @@ impl Editor {
 
     /// Shows the edits, applied to the last committed document. `Session::commit` keeps them.
     pub fn preview(&mut self, edits: &[Edit]) {
-        let sentence = |problem: String| {
-            problem.chars().take(1).flat_map(char::to_uppercase).chain(problem.chars().skip(1)).collect()
-        };
-        self.notice =
-            self.session.preview(edits).err().map(|error| Notice::Problem(sentence(error.invalid.problem)));
+        self.notice = self.session.preview(edits, &self.stage()).err().map(Notice::of);
     }
 
-    /// Moves playback on to `now`, in seconds on any steady clock.
+    /// Moves playback on to `now`, in seconds on any steady clock, and takes the result of a finished job.
     pub fn tick(&mut self, now: f64) {
+        self.collect_job();
         let document = self.session.shown();
         if let Some(playback) = &mut self.playback {
             self.frame = playback.frame_at(now, document.timing.fps, document.frame_count());

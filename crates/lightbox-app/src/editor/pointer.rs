@@ -2,7 +2,7 @@
 //! and commits once.
 
 use super::Editor;
-use super::tools::{Gesture, Steer, Tool};
+use super::tools::{Gesture, Steer, Tool, Workspace};
 use crate::pen::{Button, Event, Phase, Sample};
 
 /// The keys that change what a drag does.
@@ -63,7 +63,12 @@ impl Editor {
 
     /// The tool that a press would use.
     pub fn tool_in_hand(&self) -> Tool {
-        if self.held.alt && self.tool.uses_color() { Tool::Picker } else { self.tool }
+        self.other_tool().filter(|_| self.held.alt).unwrap_or(self.tool)
+    }
+
+    /// What Alt, or the upper barrel button, puts in hand.
+    fn other_tool(&self) -> Option<Tool> {
+        self.tool.uses_color().then_some(Tool::Picker).or((self.tool == Tool::Weights).then_some(Tool::Pose))
     }
 
     /// Takes up a tool whose key went down.
@@ -84,7 +89,10 @@ impl Editor {
     fn follow_pen_end(&mut self, sample: Sample) {
         if self.hover.replace(sample).is_some_and(|last| last.eraser) != sample.eraser {
             self.finish_gesture();
-            std::mem::swap(&mut self.tool, &mut self.tool_of_other_end);
+            // In Rig, both ends hold the same tool, so that turning the pen over never erases art.
+            if self.workspace != Workspace::Rig {
+                std::mem::swap(&mut self.tool, &mut self.tool_of_other_end);
+            }
         }
     }
 
@@ -107,20 +115,26 @@ impl Editor {
 
     /// Puts the document back as it was before the gesture in progress.
     pub fn cancel_gesture(&mut self) {
-        self.drag = None;
+        if let Some(drag) = self.drag.take() {
+            drag.gesture.cancel(self);
+        }
+        self.discard_pose();
         self.session.discard_preview();
     }
 
     fn begin_gesture(&mut self, button: Button, sample: Sample) {
         // A number that is still being typed keeps what it has done.
         self.session.commit("Change Setting");
+        self.finish_pose();
         let gesture = match (button, self.steer()) {
             (Button::Tip, None) => {
                 (self.playback, self.notice) = (None, None);
                 self.borrowed.iter_mut().for_each(|(_, used)| *used = true);
                 Gesture::begin(self.tool_in_hand(), self, sample)
             }
-            (Button::Secondary, None) if self.tool.uses_color() => Gesture::begin(Tool::Picker, self, sample),
+            (Button::Secondary, None) if let Some(tool) = self.other_tool() => {
+                Gesture::begin(tool, self, sample)
+            }
             (_, steer) => Ok(Gesture::steering(steer.unwrap_or(Steer::Pan), sample, &self.viewport)),
         };
         match gesture {

@@ -1,10 +1,10 @@
 //! What each command does.
 
 use lightbox_core::Id;
-use lightbox_core::edit::{AddLayer, AutoBind, Bake, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
+use lightbox_core::edit::{AddLayer, Bake, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
 
-use super::tools::{SIZES, Tool};
-use super::{Command, Editor, Notice, Playback};
+use super::tools::{SIZES, Tool, Workspace};
+use super::{Command, Editor, OnRig, OnSelection, Playback};
 
 /// What one press of a zoom or size key multiplies by.
 const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
@@ -15,11 +15,16 @@ impl Editor {
         let (history, document) = (&self.session.history, self.document());
         let has_bones = !document.armature.bones.is_empty();
         match command {
-            Command::Undo => history.undo_label().is_some() || self.gesture().is_some(),
+            Command::Undo => {
+                history.undo_label().is_some()
+                    || self.gesture().is_some()
+                    || self.job.is_some()
+                    || self.can_undo_test_pose()
+            }
             Command::Redo => history.redo_label().is_some(),
             Command::Selection(_) => !self.selected().is_empty(),
             Command::Paste => self.clipboard.is_some(),
-            Command::AutoBind => has_bones && !self.unbound_marks().is_empty(),
+            Command::Rig(action) => self.can_rig(action),
             Command::Bake => has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty()),
             Command::RaiseLayer => {
                 self.layer_place().is_some_and(|place| place as usize + 1 < document.layers.len())
@@ -34,11 +39,28 @@ impl Editor {
 
     /// Runs the command, or gives it back if it needs the window.
     pub fn run(&mut self, command: Command) -> Option<Command> {
+        let is_cutting = self.tool == Tool::Cut && !self.region.is_empty() && self.gesture().is_none();
+        let command = match command {
+            Command::Undo | Command::Selection(OnSelection::Delete) if is_cutting => {
+                return self.region.pop().and(None);
+            }
+            Command::Cancel if is_cutting => return self.region.drain(..).next().and(None),
+            Command::Play if is_cutting => Command::Rig(OnRig::CloseRegion),
+            Command::Selection(OnSelection::Delete)
+                if self.workspace == Workspace::Rig && !matches!(self.tool, Tool::Select | Tool::Lasso) =>
+            {
+                Command::Rig(OnRig::DeleteBone)
+            }
+            other => other,
+        };
         if !self.can_run(command) {
             return None;
         }
         if matches!(command, Command::Cancel | Command::Undo) && self.gesture().is_some() {
             self.cancel_gesture();
+            return None;
+        }
+        if matches!(command, Command::Cancel | Command::Undo) && self.cancel_job() {
             return None;
         }
         self.finish_gesture();
@@ -48,22 +70,23 @@ impl Editor {
         match command {
             Command::Ask(_) | Command::Show(_) => return Some(command),
             Command::Use(tool) => self.use_tool(tool),
-            Command::Enter(workspace) => {
-                self.workspace = workspace;
-                if !workspace.tools().contains(&self.tool) {
-                    self.tool = workspace.tools()[0];
-                }
-            }
+            Command::Enter(workspace) => self.enter(workspace),
+            Command::Rig(action) => self.rig(action, label).unwrap_or_else(|reason| self.refuse(reason)),
             Command::Selection(action) => {
                 self.act_on_selection(action, label).unwrap_or_else(|reason| self.refuse(reason))
             }
             Command::Paste => self.paste().unwrap_or_else(|reason| self.refuse(reason)),
             Command::SelectAll => self.select_all(),
+            Command::Undo if self.can_undo_test_pose() => self.undo_test_pose(),
             Command::Undo => self.session.history.undo(),
             Command::Redo => self.session.history.redo(),
+            Command::Cancel if self.selected().is_empty() => self.ticked_bones.clear(),
             Command::Cancel => self.select([]),
             Command::Smaller => self.resize(SIZE_STEP.recip()),
             Command::Larger => self.resize(SIZE_STEP),
+            Command::Symmetry if self.workspace == Workspace::Rig => {
+                self.preferences.tools.rig_mirror ^= true
+            }
             Command::Symmetry => {
                 self.symmetry = self.symmetry.is_none().then(|| f64::from(self.document().canvas.width) / 2.0)
             }
@@ -79,7 +102,13 @@ impl Editor {
             Command::Fit => self.viewport.fit(),
             Command::ActualSize => self.viewport.actual_size(),
             Command::Mirror => self.viewport.mirror(),
-            Command::Play => self.playback = self.playback.is_none().then(|| Playback::from_frame(frame)),
+            Command::Play => {
+                self.forget_test_pose();
+                if self.workspace == Workspace::Rig {
+                    self.enter(Workspace::Animate);
+                }
+                self.playback = self.playback.is_none().then(|| Playback::from_frame(frame));
+            }
             Command::FirstFrame => self.go_to(0),
             Command::PreviousFrame => self.go_to((frame + length - 1) % length),
             Command::NextFrame => self.go_to((frame + 1) % length),
@@ -111,12 +140,6 @@ impl Editor {
                 self.apply(label, &[SetLayer { clip, locked, ..SetLayer::of(layer.id.clone()) }.into()]);
             }
             Command::Solo => self.solo = !self.solo,
-            Command::AutoBind => {
-                let (layer, marks) = (self.layer()?.id.clone(), Some(self.unbound_marks()));
-                self.apply(label, &[AutoBind { layer, bones: None, marks, frame: Some(frame) }.into()]);
-                self.notice
-                    .get_or_insert(Notice::Info("The new marks now follow the nearest bones.".to_owned()));
-            }
             Command::Bake => {
                 let (layer, to) = (self.layer()?, self.document().frame_count() - 1);
                 let into = self.fresh_layer_id(&format!("{} baked ", layer.name()), 1);
@@ -139,15 +162,11 @@ impl Editor {
         self.document().layers.iter().position(|layer| layer.id == *id).map(|place| place as u32)
     }
 
-    fn unbound_marks(&self) -> Vec<Id> {
-        let marks = self.drawing().into_iter().flat_map(|drawing| &drawing.marks);
-        marks.filter(|mark| mark.weights.is_none()).map(|mark| mark.id.clone()).collect()
-    }
-
     fn resize(&mut self, factor: f64) {
         let size = match self.tool {
             Tool::Eraser => &mut self.preferences.tools.eraser_size,
             Tool::Repair => &mut self.preferences.tools.repair_size,
+            Tool::Weights => &mut self.preferences.tools.weight_size,
             _ => &mut self.brush.settings.size,
         };
         *size = ((*size * factor * 10.0).round() / 10.0).clamp(*SIZES.start(), *SIZES.end());

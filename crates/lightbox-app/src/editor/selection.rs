@@ -6,7 +6,6 @@ use std::sync::Arc;
 use glam::DVec2;
 use lightbox_core::document::{Drawing, Form};
 use lightbox_core::edit::{CopyMarks, Edit, MoveMarks, Order, OrderMarks, RecolorMarks, RemoveMarks};
-use lightbox_core::evaluate::Frame;
 use lightbox_core::geometry::Rect;
 use lightbox_core::{Id, skin};
 
@@ -50,7 +49,7 @@ impl Editor {
     /// The selected marks as they show.
     pub fn selected_forms(&self) -> Vec<Form> {
         let Some(drawing) = self.drawing().filter(|_| !self.selected().is_empty()) else { return Vec::new() };
-        let skeleton = Frame::new(self.document(), self.frame()).skeleton_for(drawing);
+        let skeleton = self.posed().skeleton_for(drawing);
         let marks = drawing.marks.iter().filter(|mark| self.selection.marks.contains(&mark.id));
         marks.map(|mark| skin::posed(mark, skeleton.as_deref())).collect()
     }
@@ -107,6 +106,7 @@ impl Editor {
                         scale,
                         rotate: 0.0,
                         translate: DVec2::ZERO,
+                        posed: true,
                     }
                     .into()
                 }

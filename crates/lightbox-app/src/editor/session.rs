@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use lightbox_core::document::{Canvas, Layer, Timing};
 use lightbox_core::edit::{Edit, EditError};
+use lightbox_core::evaluate::Stage;
 use lightbox_core::{Color, Document, History};
 use lightbox_io::FileError;
 use lightbox_io::import::Loss;
@@ -154,10 +155,29 @@ impl Session {
     }
 
     /// Shows `edits` applied to the committed document. If they fail, the last preview stays.
-    pub fn preview(&mut self, edits: &[Edit]) -> Result<(), EditError> {
-        self.preview =
-            if edits.is_empty() { None } else { Some(Arc::new(self.history.document().edited(edits)?)) };
+    pub fn preview(&mut self, edits: &[Edit], stage: &Stage) -> Result<(), EditError> {
+        match edits {
+            [] => self.preview = None,
+            _ => self.show(self.history.document().edited_on(edits, stage, &Arc::default())?),
+        }
         Ok(())
+    }
+
+    /// Makes `document` the preview. A drag makes every mark that it has passed anew at each sample, so those
+    /// that are as they were in the last preview are shared with it, and are not drawn again.
+    pub fn show(&mut self, mut document: Document) {
+        for (layer, last) in document.layers.iter_mut().zip(self.preview.iter().flat_map(|last| &last.layers))
+        {
+            let drawings = Arc::get_mut(layer).into_iter().flat_map(|layer| layer.drawings.values_mut());
+            for (drawing, last) in drawings.zip(last.drawings.values()) {
+                let marks =
+                    Arc::get_mut(drawing).into_iter().flat_map(|drawing| &mut drawing.marks).zip(&last.marks);
+                marks
+                    .filter(|(mark, last)| !Arc::ptr_eq(mark, last) && **mark == **last)
+                    .for_each(|(mark, last)| *mark = last.clone());
+            }
+        }
+        self.preview = Some(Arc::new(document));
     }
 
     /// Makes the preview one step of undo, unless it changes nothing.

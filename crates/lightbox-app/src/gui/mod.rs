@@ -18,6 +18,7 @@ mod timeline;
 mod widgets;
 
 use canvas::Canvas;
+pub use canvas::HeatMap;
 use files::Files;
 pub use keeper::Folders;
 use keeper::Keeper;
@@ -64,6 +65,16 @@ impl Desk<'_> {
             self.queued.push(command);
         }
     }
+
+    /// The same, with words on it.
+    fn text_button(&mut self, ui: &mut egui::Ui, text: &str, command: Command, width: f32) {
+        let button =
+            |ui: &mut egui::Ui| ui.add_sized([width, theme::ROW], egui::Button::new(text).truncate());
+        let response = ui.add_enabled(self.editor.can_run(command), button);
+        if response.on_hover_text(keys::tooltip(&self.editor.preferences, command)).clicked() {
+            self.queued.push(command);
+        }
+    }
 }
 
 impl App {
@@ -100,9 +111,11 @@ impl App {
         self.editor.tick(now);
         self.thumbnails.update(&context, &self.editor);
 
-        let shows_time = self.editor.workspace != Workspace::Draw
-            || self.editor.frame() > 0
-            || self.editor.playback.is_some();
+        let shows_time = match self.editor.workspace {
+            Workspace::Draw => self.editor.frame() > 0 || self.editor.playback.is_some(),
+            Workspace::Rig => false,
+            Workspace::Animate => true,
+        };
         let mut desk = Desk {
             editor: &mut self.editor,
             previews: &mut self.previews,
@@ -132,6 +145,9 @@ impl App {
         }
         self.files.show(&context, &mut self.editor);
         self.keeper.keep(&context, &mut self.editor);
+        if self.editor.job().is_some() {
+            context.request_repaint_after_secs(0.05);
+        }
         if let Some(playback) = &self.editor.playback {
             context.request_repaint_after_secs(playback.wait(now, self.editor.document().timing.fps) as f32);
         }

@@ -18,6 +18,7 @@ pub struct Number<'a> {
     shown_as: f64,
     decimals: usize,
     logarithmic: bool,
+    unbounded: bool,
     width: Option<f32>,
 }
 
@@ -31,7 +32,16 @@ pub struct Change {
 
 impl<'a> Number<'a> {
     pub fn new(label: &'a str, range: RangeInclusive<f64>, unit: &'a str) -> Self {
-        Self { label, range, unit, shown_as: 1.0, decimals: 0, logarithmic: false, width: None }
+        Self {
+            label,
+            range,
+            unit,
+            shown_as: 1.0,
+            decimals: 0,
+            logarithmic: false,
+            unbounded: false,
+            width: None,
+        }
     }
 
     /// A share, shown as a percentage.
@@ -46,6 +56,11 @@ impl<'a> Number<'a> {
     /// Equal drags multiply the value equally. The range must start above 0.
     pub fn logarithmic(self) -> Self {
         Self { logarithmic: true, ..self }
+    }
+
+    /// The range only sets how fast a drag is, and no bar shows.
+    pub fn unbounded(self) -> Self {
+        Self { unbounded: true, ..self }
     }
 
     pub fn width(self, width: f32) -> Self {
@@ -74,7 +89,9 @@ impl<'a> Number<'a> {
         }
         let painter = ui.painter();
         painter.rect_filled(rect, RADIUS, theme::WELL);
-        let bar = rect.with_max_x(rect.left() + rect.width() * self.share(*value).clamp(0.0, 1.0) as f32);
+        let share =
+            if self.unbounded { f64::from(response.dragged()) } else { self.share(*value).clamp(0.0, 1.0) };
+        let bar = rect.with_max_x(rect.left() + rect.width() * share as f32);
         let lit = response.hovered() || response.dragged();
         painter.with_clip_rect(bar).rect_filled(
             rect,
@@ -140,7 +157,8 @@ impl<'a> Number<'a> {
 
     fn tidy(&self, value: f64) -> f64 {
         let steps = self.shown_as * 10f64.powi(self.decimals as i32);
-        ((value * steps).round() / steps).clamp(*self.range.start(), *self.range.end())
+        let value = (value * steps).round() / steps + 0.0;
+        if self.unbounded { value } else { value.clamp(*self.range.start(), *self.range.end()) }
     }
 
     fn share(&self, value: f64) -> f64 {

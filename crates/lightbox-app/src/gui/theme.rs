@@ -7,6 +7,9 @@ use egui::{
     Color32, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Margin, Stroke, TextStyle, vec2,
 };
 
+use lightbox_core::Color;
+use lightbox_core::document::Bone;
+
 pub const WELL: Color32 = Color32::from_gray(0x1c);
 /// Laid over the white outside the canvas, it gives the desk, where art shows faintly.
 pub const VEIL: Color32 = Color32::from_rgba_premultiplied(0x24, 0x24, 0x24, 0xe6);
@@ -25,6 +28,21 @@ pub const PROBLEM: Color32 = Color32::from_rgb(0xff, 0x7b, 0x72);
 /// What is drawn over the art is light with a dark edge, so that it shows on any colour.
 pub const OVER_ART: Color32 = Color32::from_gray(0xf4);
 pub const OVER_ART_EDGE: Color32 = Color32::from_black_alpha(0xc8);
+
+/// The stripes on art that no bone moves.
+pub const UNBOUND: [Color32; 2] = [Color32::from_rgb(0xff, 0x4f, 0xd8), Color32::from_rgb(0xff, 0xe8, 0xfa)];
+/// Neighbours in this list are far apart in hue, and none is the accent.
+pub const BONES: [(Color, &str); 9] = [
+    (Color([0x4d, 0x9d, 0xf7, 0xff]), "Blue"),
+    (Color([0xf2, 0x5f, 0x5c, 0xff]), "Red"),
+    (Color([0x4c, 0xc9, 0x6b, 0xff]), "Green"),
+    (Color([0xb5, 0x7b, 0xf5, 0xff]), "Violet"),
+    (Color([0xf0, 0xe4, 0x52, 0xff]), "Yellow"),
+    (Color([0x3c, 0xd3, 0xd3, 0xff]), "Teal"),
+    (Color([0xf7, 0x8f, 0xc4, 0xff]), "Pink"),
+    (Color([0xb0, 0xd9, 0x55, 0xff]), "Lime"),
+    (Color([0xc2, 0x8f, 0x6a, 0xff]), "Brown"),
+];
 
 pub const GAP: f32 = 4.0;
 pub const ROW: f32 = 28.0;
@@ -53,7 +71,37 @@ pub fn panel(across: i8, down: i8) -> egui::Frame {
     egui::Frame::new().fill(PANEL).inner_margin(Margin::symmetric(across * GAP as i8, down * GAP as i8))
 }
 
-pub fn to_egui(color: lightbox_core::Color) -> Color32 {
+/// The colour of the bone at `index` in the armature.
+pub fn bone(index: usize, bone: &Bone) -> Color32 {
+    to_egui(bone.color.unwrap_or(BONES[index % BONES.len()].0))
+}
+
+/// A weight from blue to red; or, `for_colour_blind` eyes, from dark blue to pale yellow with lightness rising all the way.
+pub fn heat(weight: f32, for_colour_blind: bool) -> Color32 {
+    let stops: [[u8; 3]; 5] = match for_colour_blind {
+        false => [
+            [0x2c, 0x3e, 0xc8],
+            [0x1c, 0xc4, 0xf0],
+            [0x3a, 0xdc, 0x50],
+            [0xfc, 0xdc, 0x28],
+            [0xf0, 0x2c, 0x24],
+        ],
+        true => [
+            [0x14, 0x28, 0x6c],
+            [0x3c, 0x64, 0xb0],
+            [0x98, 0x9c, 0xa4],
+            [0xdc, 0xc4, 0x64],
+            [0xff, 0xf8, 0x9c],
+        ],
+    };
+    let (stops, below) = (
+        stops.map(|[red, green, blue]| Color32::from_rgb(red, green, blue)),
+        ((weight * 4.0) as usize).min(3),
+    );
+    stops[below].lerp_to_gamma(stops[below + 1], weight * 4.0 - below as f32)
+}
+
+pub fn to_egui(color: Color) -> Color32 {
     let [red, green, blue, alpha] = color.0;
     Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }

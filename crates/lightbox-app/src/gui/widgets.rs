@@ -132,3 +132,52 @@ pub fn paint_name(ui: &Ui, name: &str, color: egui::Color32) {
     let rest = ui.available_rect_before_wrap();
     ui.painter_at(rest).text(rest.left_center(), Align2::LEFT_CENTER, name, theme::body(), color);
 }
+
+/// A tick box with its words, all of which can be tapped.
+pub fn switch(ui: &mut Ui, label: &str, on: bool) -> Response {
+    let words = ui.painter().layout_no_wrap(label.to_owned(), theme::body(), theme::TEXT);
+    let (rect, response) = ui.allocate_exact_size(vec2(words.size().x + 6.0 * GAP, ROW), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), on, label));
+    let square =
+        egui::Rect::from_center_size(rect.left_center() + vec2(2.0 * GAP, 0.0), egui::Vec2::splat(4.0 * GAP));
+    let edge = egui::Stroke::new(1.0, if response.hovered() { theme::TEXT } else { theme::TEXT_FAINT });
+    ui.painter().rect(
+        square,
+        3,
+        if on { theme::ACCENT } else { theme::WELL },
+        edge,
+        egui::StrokeKind::Inside,
+    );
+    if on {
+        paint_icon(ui, square.center(), Icon::Check, 13.0, theme::WELL);
+    }
+    ui.painter().galley(rect.left_center() + vec2(6.0 * GAP, -words.size().y / 2.0), words, theme::TEXT);
+    response
+}
+
+/// A button that shows `now`, and opens a list. Gives what was chosen from that.
+pub fn choice<T, I: Iterator<Item = (T, String)>>(
+    ui: &mut Ui,
+    name: &str,
+    now: &str,
+    width: f32,
+    choices: impl FnOnce() -> I,
+) -> Option<T> {
+    let button = ui.add_sized([width, ROW], egui::Button::new((now, egui::Atom::grow(), "   ")).truncate());
+    button.widget_info(|| WidgetInfo::labeled(Role::ComboBox, ui.is_enabled(), name));
+    paint_icon(
+        ui,
+        button.rect.right_center() - vec2(3.5 * GAP, 0.0),
+        Icon::ChevronDown,
+        14.0,
+        theme::TEXT_DIM,
+    );
+    let list = |ui: &mut Ui| {
+        ui.set_width(width.max(40.0 * GAP));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let rows =
+            |ui: &mut Ui| choices().filter(|(_, text)| text_row(ui, text, "", text == now).clicked()).last();
+        egui::ScrollArea::vertical().max_height(12.0 * ROW).show(ui, rows).inner
+    };
+    Some(egui::Popup::menu(&button).show(list)?.inner?.0)
+}

@@ -23,7 +23,7 @@ impl Ease {
             Self::Linear => t,
             Self::EaseIn => t * t,
             Self::EaseOut => t * (2.0 - t),
-            Self::EaseInOut => t * t * (3.0 - 2.0 * t),
+            Self::EaseInOut => crate::geometry::smoothstep(t),
             Self::Hold => 0.0,
         }
     }

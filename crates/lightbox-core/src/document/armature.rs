@@ -1,15 +1,19 @@
 use glam::DVec2;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+use super::is_default;
 use crate::geometry::Segment;
-use crate::{Id, Invalid};
+use crate::{Color, Id, Invalid};
 
 /// Every bone of the document, each after its parent. A root and its descendants are one character.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Armature {
     pub bones: Vec<Bone>,
+    /// Whether art swings round a bent joint, in place of linear blend, which thins it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub keep_volume: bool,
 }
 
 /// A bone as it lies on the canvas in the bind pose.
@@ -21,9 +25,22 @@ pub struct Bone {
     pub parent: Option<Id>,
     pub head: DVec2,
     pub tip: DVec2,
+    /// Only the window shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub color: Option<Color>,
+    /// A control moves its children, and has no weight on any art.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub control: bool,
+    /// Binding and painting leave its weights as they are.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub locked: bool,
 }
 
 impl Bone {
+    pub fn new(id: Id, parent: Option<Id>, Segment(head, tip): Segment) -> Self {
+        Self { id, parent, head, tip, color: None, control: false, locked: false }
+    }
+
     pub fn segment(&self) -> Segment {
         Segment(self.head, self.tip)
     }
@@ -61,6 +78,42 @@ impl Armature {
     /// The bone, or an error for `field` that names it.
     pub fn require(&self, field: impl std::fmt::Display, id: &Id) -> Result<&Bone, Invalid> {
         self.bone(id).ok_or_else(|| Invalid::new(field, format_args!("there is no bone {id:?}")))
+    }
+
+    /// Like `require`, for a bone that is to have weights.
+    pub fn require_deforming(&self, field: impl std::fmt::Display, id: &Id) -> Result<&Bone, Invalid> {
+        let bone = self.require(&field, id)?;
+        Invalid::unless(!bone.control, field, format_args!("{id:?} is a control, and moves no art"))
+            .map(|()| bone)
+    }
+
+    /// The bone, its parent, and so on up to its root.
+    pub fn lineage(&self, id: &Id) -> impl Iterator<Item = &Bone> + use<'_> {
+        std::iter::successors(self.bone(id), |bone| self.bone(bone.parent.as_ref()?))
+    }
+
+    /// The nearest bone above this one that can take its weights.
+    pub fn heir(&self, id: &Id) -> Option<&Id> {
+        self.lineage(id).skip(1).find(|bone| !bone.control).map(|bone| &bone.id)
+    }
+
+    /// Every bone with its depth in the tree, each followed by all that lie below it.
+    pub fn tree(&self) -> Vec<(usize, &Bone)> {
+        let mut children: FxHashMap<Option<&Id>, Vec<&Bone>> = FxHashMap::default();
+        self.bones.iter().for_each(|bone| children.entry(bone.parent.as_ref()).or_default().push(bone));
+        let below =
+            |parent, depth| children.get(&parent).into_iter().flatten().rev().map(move |&bone| (depth, bone));
+        let (mut tree, mut pending) = (Vec::new(), Vec::from_iter(below(None, 0)));
+        while let Some((depth, bone)) = pending.pop() {
+            tree.push((depth, bone));
+            pending.extend(below(Some(&bone.id), depth + 1));
+        }
+        tree
+    }
+
+    /// Puts each bone after its parent. There must be no cycle.
+    pub(crate) fn sort(&mut self) {
+        self.bones = self.tree().into_iter().map(|(_, bone)| bone.clone()).collect();
     }
 
     pub(super) fn check(&self) -> Result<(), Invalid> {

@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::{Armature, Fill, Paint, Stroke, Weights};
+use super::{Armature, Fill, Paint, Row, Stroke, Weights};
 use crate::geometry::Rect;
 use crate::{Color, Id, Invalid};
 
@@ -71,6 +71,14 @@ impl Form {
         }
     }
 
+    /// How many control points the stroke has, or each contour of the fill.
+    pub fn run_lengths(&self) -> Vec<usize> {
+        match self {
+            Self::Stroke(stroke) => vec![stroke.len()],
+            Self::Fill(fill) => fill.contours.iter().map(Vec::len).collect(),
+        }
+    }
+
     /// Where the control points lie. A fill's run through its contours in order.
     pub fn positions(&self) -> Vec<DVec2> {
         match self {
@@ -83,6 +91,21 @@ impl Form {
 impl Mark {
     pub fn new(id: Id, form: Form) -> Self {
         Self { id, piece_of: None, swatch: None, weights: None, form }
+    }
+
+    /// The weights of each control point. An unbound mark's are empty.
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        (0..self.form.point_count())
+            .map(|point| self.weights.as_ref().map(|weights| weights.at(point)).unwrap_or_default())
+    }
+
+    pub fn follows(&self, bone: &Id) -> bool {
+        self.weights.as_ref().is_some_and(|weights| weights.bones().contains(bone))
+    }
+
+    /// The mark with one new row for each control point.
+    pub(crate) fn with_rows(&self, rows: &[Row]) -> Self {
+        Self { weights: Some(Weights::of_rows(rows)), ..self.clone() }
     }
 
     /// Checks what belongs to the mark alone, and not its brush or seed path, which it may share.

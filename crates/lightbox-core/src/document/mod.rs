@@ -1,12 +1,14 @@
 //! The document: an immutable tree whose unchanged parts are shared between versions.
 
 mod armature;
+mod bone_uses;
 mod drawing;
 mod fill;
 mod layer;
 mod mark;
 mod pose_track;
 mod reference;
+mod row;
 mod seed;
 mod stroke;
 mod swatch;
@@ -23,6 +25,7 @@ pub use layer::{Blend, Layer, LayerStyle};
 pub use mark::{Form, Mark};
 pub use pose_track::{BonePose, BoneTrack, Key, Pose, PoseTrack};
 pub use reference::{ImageFile, Reference};
+pub use row::Row;
 pub use seed::{PenPoint, SeedPath};
 use serde::{Deserialize, Serialize};
 pub use stroke::{Erasure, Placed, Stroke};

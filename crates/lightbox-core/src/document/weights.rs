@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-use super::Armature;
+use super::{Armature, Row};
 use crate::geometry::lerp;
 use crate::{Id, Invalid};
 
@@ -45,6 +45,27 @@ impl Weights {
         }
     }
 
+    /// There must be at least one row, and each must sum to 1.
+    pub(crate) fn of_rows(rows: &[Row]) -> Self {
+        let all: Row = rows.iter().flat_map(Row::iter).collect();
+        let mut bones: Vec<Id> = all.iter().map(|(bone, _)| bone.clone()).collect();
+        bones.sort();
+        let weights: Vec<f64> =
+            rows.iter().flat_map(|row| bones.iter().map(|bone| row.weight(bone))).collect();
+        Self::from_rows(&bones, &weights)
+    }
+
+    /// The weights of one point, by bone.
+    pub fn at(&self, point: usize) -> Row<'_> {
+        self.bones.iter().zip(self.row(point).iter().copied()).collect()
+    }
+
+    /// The same weights, with each bone's going to the one that `new` gives for it.
+    pub(crate) fn renamed<'a>(&'a self, new: impl Fn(&'a Id) -> &'a Id) -> Self {
+        let row = |row: &[f64]| self.bones.iter().map(&new).zip(row.iter().copied()).collect();
+        Self::of_rows(&self.rows.chunks(self.bones.len()).map(row).collect::<Vec<_>>())
+    }
+
     pub fn bones(&self) -> &[Id] {
         &self.bones
     }
@@ -67,9 +88,10 @@ impl Weights {
     }
 
     /// Each bone's weight, averaged over the points.
-    pub fn means(&self) -> Vec<f64> {
+    pub fn mean(&self) -> Row<'_> {
         let (bones, points) = (self.bones.len(), self.rows.len() / self.bones.len());
-        (0..bones).map(|bone| self.rows[bone..].iter().step_by(bones).sum::<f64>() / points as f64).collect()
+        let mean = |bone: usize| self.rows[bone..].iter().step_by(bones).sum::<f64>() / points as f64;
+        self.bones.iter().zip((0..bones).map(mean)).collect()
     }
 
     /// The weights of new points, each of which lies some fraction of the way from one old point to another.
@@ -96,7 +118,7 @@ impl Weights {
     }
 
     pub(super) fn check(&self, points: usize, armature: &Armature) -> Result<(), Invalid> {
-        self.bones.iter().try_for_each(|bone| armature.require(bone, bone).map(drop))?;
+        self.bones.iter().try_for_each(|bone| armature.require_deforming(bone, bone).map(drop))?;
         let rows = self.rows.len() / self.bones.len();
         Invalid::unless(
             rows == 1 || rows == points,

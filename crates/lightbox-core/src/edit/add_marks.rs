@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::colors::resolve;
 use super::{Batch, Op};
 use crate::document::{Armature, Fill, Form, Gradient, Mark, Paint, SeedPath, Stroke, Weights};
-use crate::geometry::contour::{self, Contour, signed_area};
+use crate::geometry::contour::{self, Contour, area, signed_area};
 use crate::{Color, Id, Invalid};
 
 /// A bone's weights on a stroke.
@@ -122,7 +122,6 @@ fn with_holes(contours: &[Contour]) -> Vec<Contour> {
         hole[1..].reverse();
     }
     let exact = contour::difference(outline, &turned[1..]);
-    let area = |region: &[Contour]| region.iter().map(|contour| signed_area(contour)).sum::<f64>();
     if (area(&contour::nonzero(&turned)) - area(&exact)).abs() < 1e-3 { turned } else { exact }
 }
 
@@ -132,7 +131,7 @@ fn weights(
     armature: &Armature,
 ) -> Result<Option<Weights>, Invalid> {
     let column = |(bone, column): (&Id, &Column)| {
-        let id = armature.require(bone, bone)?.id.clone();
+        let id = armature.require_deforming(bone, bone)?.id.clone();
         match column {
             Column::All(weight) => Ok((id, vec![*weight])),
             Column::Each(weights) if weights.len() == points => Ok((id, weights.clone())),

@@ -73,7 +73,7 @@ impl Op for CommitPose {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let id = batch.fresh_drawing_id();
         let (_, shown) = batch.drawing(&self.layer, self.frame)?;
-        let drawing = committed(shown, &Frame::new(&batch.document, self.frame), id);
+        let drawing = committed(shown, &batch.frame(self.frame), id);
         check_in_range(&drawing, &batch.document.armature, self.frame)?;
         batch.layer_mut(&self.layer)?.drawings.insert(self.frame, Arc::new(drawing));
         Ok(())

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{Drawing, Layer, Mark};
-use crate::{Document, Id, Invalid};
+use crate::evaluate::{Frame, Stage};
+use crate::{Document, Id, Invalid, Progress};
 
 pub(super) struct Batch {
     pub document: Document,
+    pub stage: Stage,
+    pub progress: Arc<Progress>,
     /// The ids of the marks in each drawing that marks were added to, so that adding many takes linear time.
     mark_ids: FxHashMap<Id, FxHashSet<Id>>,
     /// The ids of the drawings, once one has been added.
@@ -16,8 +20,46 @@ pub(super) struct Batch {
 }
 
 impl Batch {
-    pub fn new(document: Document) -> Self {
-        Self { document, mark_ids: FxHashMap::default(), drawing_ids: None }
+    pub fn new(document: Document, stage: Stage, progress: Arc<Progress>) -> Self {
+        Self { document, stage, progress, mark_ids: FxHashMap::default(), drawing_ids: None }
+    }
+
+    pub fn frame(&self, number: u32) -> Frame<'_> {
+        Frame::staged(&self.document, number, &self.stage)
+    }
+
+    /// Changes the drawing that a layer shows at `frame`, or with no frame, each of its drawings. `change` is told
+    /// which of a drawing's marks have an id in `marks`, and is not called for a drawing with none.
+    pub fn rework(
+        &mut self,
+        layer: &Id,
+        frame: Option<u32>,
+        marks: Option<&[Id]>,
+        mut change: impl FnMut(&Frame, &mut Drawing, &[bool]) -> Result<(), Invalid>,
+    ) -> Result<(), Invalid> {
+        let all = &self.document.layers[self.layer_index("layer", layer)?].drawings;
+        let drawings: Vec<(u32, Arc<Drawing>)> = match frame {
+            Some(frame) => vec![(frame, self.drawing(layer, frame)?.1.clone())],
+            None => all.iter().map(|(&start, drawing)| (start, drawing.clone())).collect(),
+        };
+        let named: Option<FxHashSet<&Id>> = marks.map(|ids| ids.iter().collect());
+        let ids = drawings.iter().flat_map(|(_, drawing)| &drawing.marks).map(|mark| &mark.id);
+        let known: FxHashSet<&Id> =
+            ids.filter(|id| named.as_ref().is_some_and(|named| named.contains(id))).collect();
+        let holder = if frame.is_some() { "drawing" } else { "layer" };
+        Invalid::in_each("marks", marks.into_iter().flatten(), |id| {
+            Invalid::unless(known.contains(id), "", format_args!("the {holder} has no mark {id:?}"))
+        })?;
+        for (number, drawing) in &drawings {
+            let is_named = |mark: &Arc<Mark>| named.as_ref().is_none_or(|named| named.contains(&mark.id));
+            let (chosen, mut drawing) =
+                (Vec::from_iter(drawing.marks.iter().map(is_named)), Drawing::clone(drawing));
+            if chosen.contains(&true) {
+                change(&self.frame(*number), &mut drawing, &chosen)?;
+                *self.drawing_mut(layer, *number)? = drawing;
+            }
+        }
+        Ok(())
     }
 
     pub fn layer_index(&self, field: &str, id: &Id) -> Result<usize, Invalid> {
@@ -119,4 +161,22 @@ pub(super) fn chosen(drawing: &Drawing, ids: Option<&[Id]>) -> Result<Vec<bool>,
         Ok(())
     })?;
     Ok(chosen)
+}
+
+/// Replaces each chosen mark, in parallel. One that comes back equal stays shared.
+pub(super) fn change_chosen(
+    drawing: &mut Drawing,
+    chosen: &[bool],
+    change: impl Fn(&Mark) -> Result<Mark, Invalid> + Sync,
+) -> Result<(), Invalid> {
+    let marks = drawing.marks.par_iter_mut().zip(chosen).filter(|(_, chosen)| **chosen);
+    let replace = |(mark, _): (&mut Arc<Mark>, _)| match change(mark) {
+        Ok(new) if new == **mark => None,
+        Ok(new) => {
+            *mark = Arc::new(new);
+            None
+        }
+        Err(error) => Some(error),
+    };
+    marks.find_map_first(replace).map_or(Ok(()), Err)
 }

@@ -1,19 +1,15 @@
-//! Edits of the armature, and of what is bound to it.
+//! Edits that add, change and remove one bone.
 
 use std::sync::Arc;
 
 use glam::DVec2;
-use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Batch, Op};
-use crate::document::{Bone, Mark};
-use crate::evaluate::Frame;
-use crate::rig::Skeleton;
-use crate::skin::{self, DistanceField};
-use crate::{Id, Invalid};
+use crate::document::Bone;
+use crate::geometry::Segment;
+use crate::{Color, Id, Invalid};
 
 /// Adds a bone, in canvas coordinates in the bind pose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,11 +26,108 @@ pub struct AddBone {
 impl Op for AddBone {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let Self { id, parent, head, tip } = self.clone();
-        let (bone, armature) = (Bone { id, parent, head, tip }, Arc::make_mut(&mut batch.document.armature));
+        let (bone, armature) =
+            (Bone::new(id, parent, Segment(head, tip)), Arc::make_mut(&mut batch.document.armature));
         bone.check(|id| armature.bone(id).is_some())?;
         armature.bones.push(bone);
         Ok(())
     }
+}
+
+/// Changes a bone. What is left out stays as it is, and so does the art in the bind pose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SetBone {
+    pub id: Id,
+    /// Its new id. Its keys and weights go with it.
+    pub name: Option<Id>,
+    /// `null` makes it a root.
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    pub parent: Option<Option<Id>>,
+    #[schemars(with = "Option<[f64; 2]>")]
+    pub head: Option<DVec2>,
+    #[schemars(with = "Option<[f64; 2]>")]
+    pub tip: Option<DVec2>,
+    /// What the window shows it in.
+    pub color: Option<Color>,
+    /// A control moves its children and no art. Its weights go to its parent.
+    pub control: Option<bool>,
+    /// Binding and painting leave its weights as they are.
+    pub locked: Option<bool>,
+}
+
+/// Tells a field that is `null` from one that is left out.
+pub(super) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(field).map(Some)
+}
+
+impl SetBone {
+    /// The edit that changes nothing.
+    pub fn of(id: Id) -> Self {
+        Self { id, name: None, parent: None, head: None, tip: None, color: None, control: None, locked: None }
+    }
+}
+
+impl Op for SetBone {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let (id, armature) = (&self.id, Arc::make_mut(&mut batch.document.armature));
+        let old = armature.require("id", id)?;
+        let bone = Bone {
+            id: id.clone(),
+            parent: self.parent.clone().unwrap_or_else(|| old.parent.clone()),
+            head: self.head.unwrap_or(old.head),
+            tip: self.tip.unwrap_or(old.tip),
+            color: self.color.or(old.color),
+            control: self.control.unwrap_or(old.control),
+            locked: self.locked.unwrap_or(old.locked),
+        };
+        bone.check(|other| other != id)?;
+        if let Some(Some(parent)) = &self.parent {
+            armature.require("parent", parent)?;
+            let mut above: Vec<String> =
+                armature.lineage(parent).map(|bone| format!("{:?}", bone.id)).collect();
+            if let Some(own) = armature.lineage(parent).position(|bone| bone.id == *id) {
+                above[..=own].reverse();
+                let path = above[..=own].join(" > ");
+                return Err(Invalid::new("parent", format_args!("that would make a cycle: {path} > {id:?}")));
+            }
+        }
+        armature.bones.iter_mut().filter(|old| old.id == *id).for_each(|old| *old = bone.clone());
+        if self.parent.is_some() {
+            armature.sort();
+        }
+        if self.control == Some(true) {
+            hand_down_weights(batch, id);
+        }
+        self.name.as_ref().filter(|name| *name != id).map_or(Ok(()), |name| rename(batch, id, name))
+    }
+}
+
+fn hand_down_weights(batch: &mut Batch, id: &Id) {
+    let heir = batch.document.armature.heir(id).cloned();
+    batch.change_marks(
+        |mark| mark.follows(id),
+        |mark| mark.weights = mark.weights.take().and_then(|weights| weights.without(id, heir.as_ref())),
+    );
+}
+
+pub(super) fn rename(batch: &mut Batch, id: &Id, name: &Id) -> Result<(), Invalid> {
+    let armature = Arc::make_mut(&mut batch.document.armature);
+    Invalid::unless(armature.bone(name).is_none(), "name", format_args!("there is already a bone {name:?}"))?;
+    let names =
+        armature.bones.iter_mut().flat_map(|bone| [Some(&mut bone.id), bone.parent.as_mut()]).flatten();
+    names.filter(|old| *old == id).for_each(|old| *old = name.clone());
+    batch.document.hand_over_poses(id, Some(name));
+    batch.change_marks(
+        |mark| mark.follows(id),
+        |mark| {
+            mark.weights = mark
+                .weights
+                .take()
+                .map(|weights| weights.renamed(|bone| if bone == id { name } else { bone }))
+        },
+    );
+    Ok(())
 }
 
 /// Deletes a bone and its keys. Its children and its weights go to its parent.
@@ -46,87 +139,31 @@ pub struct RemoveBone {
 
 impl Op for RemoveBone {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        let (id, document) = (&self.id, &mut batch.document);
-        let heir = document.armature.require("id", id)?.parent.clone();
-        let bones = &mut Arc::make_mut(&mut document.armature).bones;
+        let id = &self.id;
+        let parent = batch.document.armature.require("id", id)?.parent.clone();
+        hand_down_weights(batch, id);
+        batch.document.hand_over_poses(id, None);
+        let bones = &mut Arc::make_mut(&mut batch.document.armature).bones;
         bones.retain(|bone| bone.id != *id);
         bones
             .iter_mut()
             .filter(|bone| bone.parent.as_ref() == Some(id))
-            .for_each(|child| child.parent = heir.clone());
-        Arc::make_mut(&mut document.pose_track).bones.remove(id);
-
-        let drawings =
-            document.layers.iter_mut().flat_map(|layer| Arc::make_mut(layer).drawings.values_mut());
-        for drawing in drawings.filter(|drawing| drawing.bind_pose.contains_key(id)) {
-            Arc::make_mut(drawing).bind_pose.remove(id);
-        }
-        batch.change_marks(
-            |mark| mark.weights.as_ref().is_some_and(|weights| weights.bones().contains(id)),
-            |mark| mark.weights = mark.weights.take().and_then(|weights| weights.without(id, heir.as_ref())),
-        );
+            .for_each(|child| child.parent = parent.clone());
         Ok(())
     }
 }
 
-/// Gives every stroke and fill of a layer new weights, by distance to the bones, and adds points where one
-/// is too sparse to bend. Frozen drawings thaw.
+/// Chooses how art bends at a joint.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct AutoBind {
-    pub layer: Id,
-    /// Every bone when left out.
-    pub bones: Option<Vec<Id>>,
-    /// Only the marks with these ids, in whichever drawings have them. Every mark when left out.
-    pub marks: Option<Vec<Id>>,
-    /// Binds only the drawing that shows at this frame, so that its marks stay as they show there. When left
-    /// out, marks are bound as they lie in the bind pose.
-    pub frame: Option<u32>,
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SetSkinning {
+    /// Art swings round a bent joint and keeps its thickness, in place of linear blend, which thins it.
+    pub keep_volume: bool,
 }
 
-impl Op for AutoBind {
+impl Op for SetSkinning {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        let armature = batch.document.armature.clone();
-        let shown =
-            self.frame.map(|frame| batch.drawing(&self.layer, frame).map(|(start, _)| start)).transpose()?;
-        let document = batch.document.clone();
-        let layer = batch.layer_mut(&self.layer)?;
-        let bones: Vec<&Bone> = match &self.bones {
-            Some(ids) => ids.iter().map(|id| armature.require("bones", id)).collect::<Result<_, _>>()?,
-            None => armature.bones.iter().collect(),
-        };
-        Invalid::unless(!bones.is_empty(), "bones", "there is no bone to bind to")?;
-        let named: Option<FxHashSet<&Id>> = self.marks.as_ref().map(|ids| ids.iter().collect());
-        let is_named = |mark: &Mark| named.as_ref().is_none_or(|ids| ids.contains(&mark.id));
-        let marks = layer.drawings.values().flat_map(|drawing| &drawing.marks);
-        let found: FxHashSet<&Id> =
-            marks.filter(|mark| named.is_some() && is_named(mark)).map(|mark| &mark.id).collect();
-        Invalid::in_each("marks", self.marks.iter().flatten(), |id| {
-            Invalid::unless(found.contains(id), "", format_args!("the layer has no mark {id:?}"))
-        })?;
-        for (&start, drawing) in &mut layer.drawings {
-            if shown.is_some_and(|shown| shown != start) || !drawing.marks.iter().any(|mark| is_named(mark)) {
-                continue;
-            }
-            let frame = self.frame.map(|frame| Frame::new(&document, frame));
-            let now =
-                Skeleton::solve(&armature, frame.as_ref().map_or(&drawing.bind_pose, |frame| &frame.pose));
-            let field =
-                DistanceField::new(bones.iter().map(|bone| (bone.id.clone(), now.segment(bone))).collect());
-            let (moving, since) = (
-                frame.and_then(|frame| frame.skeleton_for(drawing)),
-                now.since(&armature, &drawing.bind_pose),
-            );
-            let drawing = Arc::make_mut(drawing);
-            drawing.marks.par_iter_mut().filter(|mark| is_named(mark)).try_for_each(|mark| {
-                let as_shown = Mark { form: skin::posed(mark, moving.as_deref()), ..Mark::clone(mark) };
-                *mark = Arc::new(field.bind_posed(&as_shown, &since));
-                mark.check(&armature).map_err(|_| {
-                    Invalid::new("frame", "a bone is squashed flat there, so its pose cannot be undone")
-                })
-            })?;
-            drawing.frozen = false;
-        }
+        Arc::make_mut(&mut batch.document.armature).keep_volume = self.keep_volume;
         Ok(())
     }
 }

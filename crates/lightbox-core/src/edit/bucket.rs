@@ -7,14 +7,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::colors::resolve;
-use super::{Batch, Op};
-use crate::document::{Fill, Form, Mark, Paint};
-use crate::evaluate::Frame;
+use super::{AttachMarks, Batch, Op};
+use crate::document::{Fill, Form, Layer, Mark, Paint};
 use crate::geometry::{Rect, contour};
 use crate::query::{enclosed_region, posed_forms};
-use crate::{Color, Id, Invalid};
+use crate::{Color, Document, Id, Invalid};
 
-/// The layers whose marks bound the paint, of those that show.
+/// The layers whose marks count, of those that show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Reads {
@@ -25,8 +24,23 @@ pub enum Reads {
     All,
 }
 
+impl Reads {
+    /// The layers that are read besides the one at index `own`.
+    pub(super) fn others(self, document: &Document, own: usize) -> impl Iterator<Item = &Arc<Layer>> {
+        let is_read =
+            move |index: usize| self == Self::All && index < own || self != Self::Layer && index > own;
+        document
+            .layers
+            .iter()
+            .enumerate()
+            .filter(move |(index, layer)| is_read(*index) && !layer.style.hidden)
+            .map(|(_, layer)| layer)
+    }
+}
+
 /// Fills the space round a point, as far as the middle of the lines and the edges of the fills that bound
-/// it. The fill goes under the drawing's strokes, and is never worked out again. Give `color` or `swatch`.
+/// it. The fill goes under the drawing's strokes, follows them if they are bound, and is never worked out again.
+/// Give `color` or `swatch`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BucketFill {
@@ -61,20 +75,14 @@ impl Op for BucketFill {
             "the bucket fills only within the canvas",
         )?;
 
-        let frame = Frame::new(document, self.frame);
-        let others = match self.reads {
-            Reads::Layer => &[],
-            Reads::Above => &document.layers[index..],
-            Reads::All => &document.layers[..],
-        };
-        let others = others.iter().filter(|layer| !layer.style.hidden && layer.id != own.id);
+        let frame = batch.frame(self.frame);
         let mut forms = posed_forms(&frame, own);
         let first_stroke =
             forms.iter().position(|form| matches!(form, Form::Stroke(_))).unwrap_or(forms.len());
         let covers =
             |form: &Form| matches!(form, Form::Fill(fill) if contour::contains(&fill.contours, self.at));
         let place = forms.iter().rposition(covers).map_or(0, |under| under + 1).max(first_stroke);
-        forms.extend(others.flat_map(|layer| posed_forms(&frame, layer)));
+        forms.extend(self.reads.others(document, index).flat_map(|layer| posed_forms(&frame, layer)));
         let contours = enclosed_region(&forms, canvas.max, self.at, self.gap);
         Invalid::unless(!contours.is_empty(), "at", "there is no space to fill here, only a line")?;
 
@@ -86,6 +94,7 @@ impl Op for BucketFill {
         })?;
         let marks: &mut [Arc<Mark>] = &mut batch.drawing_mut(&self.layer, start)?.marks;
         marks[place..].rotate_right(1);
-        Ok(())
+        let marks = Some(vec![marks[place].id.clone()]);
+        AttachMarks { layer: self.layer.clone(), frame: self.frame, marks, reads: self.reads }.apply(batch)
     }
 }

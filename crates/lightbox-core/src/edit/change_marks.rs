@@ -1,12 +1,10 @@
 //! Edits of whole marks in the drawing that a layer shows at a frame.
 
-use std::sync::Arc;
-
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::batch::chosen;
+use super::batch::{change_chosen, chosen};
 use super::{Batch, Op};
 use crate::document::{BonePose, Mark};
 use crate::rig::Motion;
@@ -30,7 +28,7 @@ impl Op for RemoveMarks {
     }
 }
 
-/// Scales, then turns, then moves strokes and fills in their bind pose. A stroke keeps its dabs.
+/// Scales, then turns, then moves strokes and fills. They keep their dabs and their weights.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct MoveMarks {
@@ -50,6 +48,9 @@ pub struct MoveMarks {
     #[serde(default)]
     #[schemars(with = "[f64; 2]")]
     pub translate: DVec2,
+    /// Works on the marks as they show at `frame`, and not as they lie in the bind pose.
+    #[serde(default)]
+    pub posed: bool,
 }
 
 impl Op for MoveMarks {
@@ -66,17 +67,17 @@ impl Op for MoveMarks {
             width: pose.scale.abs().min_element(),
             ..Motion::NONE.then_local(self.pivot, DVec2::X, &pose)
         };
-        let armature = batch.document.armature.clone();
-        let drawing = batch.drawing_mut(&self.layer, self.frame)?;
-        let chosen = chosen(drawing, self.marks.as_deref())?;
-        for (mark, _) in drawing.marks.iter_mut().zip(chosen).filter(|(_, chosen)| *chosen) {
-            *mark = Arc::new(Mark { form: skin::moved(&mark.form, &motion), ..Mark::clone(mark) });
-            let too_far = |error: Invalid| {
-                Invalid::new("", format_args!("mark {:?} would be out of range: {error}", mark.id))
-            };
-            mark.check(&armature).map_err(too_far)?;
-        }
-        Ok(())
+        batch.rework(&self.layer, Some(self.frame), self.marks.as_deref(), |frame, drawing, chosen| {
+            let skeleton = frame.skeleton_for(drawing).filter(|_| self.posed);
+            change_chosen(drawing, chosen, |mark| {
+                let form = skin::moved(&skin::posed(mark, skeleton.as_deref()), &motion);
+                let moved = skin::unposed(Mark { form, ..mark.clone() }, skeleton.as_deref());
+                let too_far = |error| {
+                    Invalid::new("", format_args!("mark {:?} would be out of range: {error}", mark.id))
+                };
+                moved.check(&frame.document.armature).map_err(too_far).map(|()| moved)
+            })
+        })
     }
 }
 

@@ -42,10 +42,9 @@ impl Op for CopyMarks {
         {
             // A clipboard can outlive the bones and swatches that it names.
             let document = &batch.document;
-            let weights = mark
-                .weights
-                .clone()
-                .filter(|weights| weights.bones().iter().all(|bone| document.armature.bone(bone).is_some()));
+            let weights = mark.weights.clone().filter(|weights| {
+                weights.bones().iter().all(|bone| document.armature.require_deforming("", bone).is_ok())
+            });
             let swatch = mark
                 .swatch
                 .clone()

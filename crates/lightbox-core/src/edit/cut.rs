@@ -6,11 +6,10 @@ use rustc_hash::FxHashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::batch::chosen;
 use super::{Batch, Op};
-use crate::document::{Form, Mark, Stroke};
-use crate::geometry::Segment;
+use crate::document::{Drawing, Form, Mark, Stroke};
 use crate::geometry::contour::{self, Contour, edges};
+use crate::geometry::{Rect, Segment};
 use crate::skin::{fill_piece, stroke_piece};
 use crate::{Id, Invalid};
 
@@ -33,62 +32,69 @@ pub struct CutMarks {
 
 impl Op for CutMarks {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        Invalid::unless(self.region.len() >= 3, "region", "needs at least three points")?;
-        Invalid::in_each("region", &self.region, |&point| Invalid::bad_point("", point))?;
-        let drawing = batch.drawing_mut(&self.layer, self.frame)?;
-        let chosen = chosen(drawing, self.marks.as_deref())?;
-        let mut taken: FxHashSet<Id> = drawing.marks.iter().map(|mark| mark.id.clone()).collect();
-        for (mark, chosen) in std::mem::take(&mut drawing.marks).into_iter().zip(chosen) {
-            let pieces = if chosen { self.pieces(&mark) } else { Vec::new() };
-            if pieces.len() < 2 {
-                drawing.marks.push(mark);
-                continue;
-            }
-            let (prefix, whole) = (format!("{}.", mark.id), mark.piece_of.as_ref().unwrap_or(&mark.id));
-            for (number, piece) in (1..).zip(pieces) {
-                let id = Id::fresh(&prefix, number, |id| taken.contains(id));
-                taken.insert(id.clone());
-                drawing.marks.push(Arc::new(Mark { id, piece_of: Some(whole.clone()), ..piece }));
-            }
-        }
-        Ok(())
+        check_region(&self.region)?;
+        batch.rework(&self.layer, Some(self.frame), self.marks.as_deref(), |_, drawing, chosen| {
+            cut_along(drawing, chosen, &self.region);
+            Ok(())
+        })
     }
 }
 
-impl CutMarks {
-    fn pieces(&self, mark: &Mark) -> Vec<Mark> {
-        match &mark.form {
-            Form::Stroke(stroke) => self
-                .stops(stroke)
-                .windows(2)
-                .map(|ends| stroke_piece(mark, stroke, ends[0], ends[1]))
-                .collect(),
-            Form::Fill(fill) => {
-                let region = std::slice::from_ref(&self.region);
-                let sides = [
-                    contour::difference(&fill.contours, region),
-                    contour::intersection(&fill.contours, region),
-                ];
-                sides
-                    .into_iter()
-                    .filter(|side| !side.is_empty())
-                    .map(|side| fill_piece(mark, fill, side))
-                    .collect()
-            }
-        }
-    }
+pub(super) fn check_region(region: &Contour) -> Result<(), Invalid> {
+    Invalid::unless(region.len() >= 3, "region", "needs at least three points")?;
+    Invalid::in_each("region", region, |&point| Invalid::bad_point("", point))
+}
 
-    /// The stroke's two ends and its crossings of the border, as control point indices with fractions.
-    fn stops(&self, stroke: &Stroke) -> Vec<f64> {
-        let mut stops = vec![0.0, (stroke.len() - 1) as f64];
-        for (point, pair) in stroke.points().windows(2).enumerate() {
-            let segment = Segment(pair[0].position, pair[1].position);
-            let crossings = edges(&self.region).filter_map(|edge| segment.crossing(edge));
-            let snapped = crossings.map(|t| if (t - t.round()).abs() < SAME_PLACE { t.round() } else { t });
-            stops.extend(snapped.map(|t| point as f64 + t));
+/// Cuts the chosen marks, and gives for each mark that there is then whether it came from one of them.
+pub(super) fn cut_along(drawing: &mut Drawing, chosen: &[bool], region: &Contour) -> Vec<bool> {
+    let mut taken: FxHashSet<Id> = drawing.marks.iter().map(|mark| mark.id.clone()).collect();
+    let (bounds, mut now_chosen) = (Rect::around(region.iter().copied()), Vec::new());
+    for (mark, &chosen) in std::mem::take(&mut drawing.marks).into_iter().zip(chosen) {
+        let pieces = if chosen && mark.form.may_reach(bounds) { pieces(&mark, region) } else { Vec::new() };
+        now_chosen.extend(std::iter::repeat_n(chosen, pieces.len().max(1)));
+        if pieces.len() < 2 {
+            drawing.marks.push(mark);
+            continue;
         }
-        stops.sort_by(f64::total_cmp);
-        stops.dedup_by(|later, earlier| *later - *earlier < SAME_PLACE);
-        stops
+        let (prefix, whole) = (format!("{}.", mark.id), mark.piece_of.as_ref().unwrap_or(&mark.id));
+        for (number, piece) in (1..).zip(pieces) {
+            let id = Id::fresh(&prefix, number, |id| taken.contains(id));
+            taken.insert(id.clone());
+            drawing.marks.push(Arc::new(Mark { id, piece_of: Some(whole.clone()), ..piece }));
+        }
     }
+    now_chosen
+}
+
+fn pieces(mark: &Mark, region: &Contour) -> Vec<Mark> {
+    match &mark.form {
+        Form::Stroke(stroke) => stops(stroke, region)
+            .windows(2)
+            .map(|ends| stroke_piece(mark, stroke, ends[0], ends[1]))
+            .collect(),
+        Form::Fill(fill) => {
+            let region = std::slice::from_ref(region);
+            let sides =
+                [contour::difference(&fill.contours, region), contour::intersection(&fill.contours, region)];
+            sides
+                .into_iter()
+                .filter(|side| !side.is_empty())
+                .map(|side| fill_piece(mark, fill, side))
+                .collect()
+        }
+    }
+}
+
+/// The stroke's two ends and its crossings of the border, as control point indices with fractions.
+fn stops(stroke: &Stroke, region: &Contour) -> Vec<f64> {
+    let mut stops = vec![0.0, (stroke.len() - 1) as f64];
+    for (point, pair) in stroke.points().windows(2).enumerate() {
+        let segment = Segment(pair[0].position, pair[1].position);
+        let crossings = edges(region).filter_map(|edge| segment.crossing(edge));
+        let snapped = crossings.map(|t| if (t - t.round()).abs() < SAME_PLACE { t.round() } else { t });
+        stops.extend(snapped.map(|t| point as f64 + t));
+    }
+    stops.sort_by(f64::total_cmp);
+    stops.dedup_by(|later, earlier| *later - *earlier < SAME_PLACE);
+    stops
 }

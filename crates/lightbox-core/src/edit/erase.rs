@@ -10,12 +10,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op, trim};
 use crate::document::{Erasure, Fill, Form, Mark, Placed, SeedPath, Stroke, one};
-use crate::evaluate::Frame;
-use crate::geometry::contour::{self, Contour, signed_area};
+use crate::geometry::contour::{self, Contour};
 use crate::geometry::{Rect, Segment, Stretch, lerp, nearest_on};
 use crate::query::{Ink, Rub};
 use crate::rig::Skeleton;
-use crate::skin::{blended_transform, fill_piece};
+use crate::skin::{blended_transform, fill_piece, row_inside};
 use crate::{Id, Invalid, limits};
 
 /// Antialiasing reaches this far beyond a stroke's dabs, in pixels.
@@ -58,7 +57,7 @@ impl Op for Erase {
         let points = self.path.iter().map(|&[x, y, pressure]| [x, y, pressure * self.size / 2.0]).collect();
         let pass = Erasure { points, hardness: self.hardness, stretch: Stretch::NONE };
         let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
-        let frame = Frame::new(&batch.document, self.frame);
+        let frame = batch.frame(self.frame);
         if self.mode != EraseMode::Partial {
             let path: Vec<DVec2> = self.path.iter().map(|&[x, y, _]| DVec2::new(x, y)).collect();
             let remove = if self.mode == EraseMode::Whole { trim::without_touched } else { trim::trimmed };
@@ -177,15 +176,20 @@ fn unplace(here: &Placed, stretch: Stretch, seed: DVec2, center: DVec2, radius: 
     })
 }
 
-/// The outline of each stretch of the pass, taken back to where the fill is stored by the transform of the
-/// nearest point of its outline.
+/// The outline of each stretch of the pass, taken back to where the fill is stored by the transform that
+/// the fill has under it.
 fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass: &Erasure) -> Vec<Contour> {
     let outline = posed.contours.concat();
     let unposed = |(line, radii): (Segment, [f64; 2])| {
         let capsule = contour::capsule(line, radii.map(|radius| radius * (1.0 + pass.hardness) / 2.0));
         let (Some(weights), Some(skeleton)) = (&mark.weights, skeleton) else { return Some(capsule) };
-        let nearest = nearest_on(outline.iter().map(|&point| Segment(point, point)), line.at(0.5))?;
-        let transform = blended_transform(weights, weights.row(nearest.index), skeleton);
+        let middle = line.at(0.5);
+        let inside =
+            contour::contains(&posed.contours, middle).then(|| row_inside(&posed.contours, weights, middle));
+        let nearest = || {
+            Some(weights.at(nearest_on(outline.iter().map(|&point| Segment(point, point)), middle)?.index))
+        };
+        let transform = blended_transform(&inside.flatten().or_else(nearest)?, skeleton);
         let determinant = transform.matrix2.determinant();
         let mut capsule: Contour =
             capsule.into_iter().map(|point| transform.inverse().transform_point2(point)).collect();
@@ -201,9 +205,7 @@ fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass
 /// one that is wholly erased.
 fn erase_fill(mark: &Arc<Mark>, fill: &Fill, taken: &[Contour]) -> Option<Arc<Mark>> {
     let taken = contour::nonzero(taken);
-    if contour::intersection(&fill.contours, &taken).iter().map(|contour| signed_area(contour)).sum::<f64>()
-        < 1e-6
-    {
+    if contour::area(&contour::intersection(&fill.contours, &taken)) < 1e-6 {
         return Some(mark.clone());
     }
     let left = contour::difference(&fill.contours, &taken);

@@ -5,6 +5,7 @@
 mod add_marks;
 mod bake;
 mod batch;
+mod bind;
 mod bones;
 mod brushes;
 mod bucket;
@@ -12,28 +13,38 @@ mod change_marks;
 mod colors;
 mod copy;
 mod cut;
+mod cut_part;
+mod derive_bones;
 mod erase;
 mod keys;
 mod layers;
+mod paint_weights;
 mod references;
 mod repair;
 mod scene;
 mod script;
 mod trim;
+mod weights;
+
+use std::sync::Arc;
 
 pub use add_marks::{AddFill, AddStroke, Column};
 pub use bake::{Bake, CommitPose, SetFrozen};
 use batch::Batch;
-pub use bones::{AddBone, AutoBind, RemoveBone};
+pub use bind::{AttachMarks, AutoBind};
+pub use bones::{AddBone, RemoveBone, SetBone, SetSkinning};
 pub use brushes::{AddBrush, AddTexture};
 pub use bucket::{BucketFill, Reads};
 pub use change_marks::{MoveMarks, Order, OrderMarks, RemoveMarks};
 pub use colors::{RecolorMarks, RemoveSwatch, SetSwatch};
 pub use copy::CopyMarks;
 pub use cut::CutMarks;
+pub use cut_part::CutPart;
+pub use derive_bones::{MirrorBones, SplitBone};
 pub use erase::{Erase, EraseMode};
 pub use keys::{BoneKey, KeyPose, SetStep};
 pub use layers::{AddLayer, MoveLayer, RemoveLayer, SetLayer};
+pub use paint_weights::{PaintMode, PaintWeights};
 pub use references::{RemoveReference, SetReference};
 pub use repair::{Repair, RepairMode};
 pub use scene::{SetCanvas, SetTiming};
@@ -42,8 +53,10 @@ pub use script::{EditError, ScriptError, parse_script, script_schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+pub use weights::{BindMarks, MirrorWeights, PruneWeights, Side, UnbindMarks};
 
-use crate::{Document, Invalid};
+use crate::evaluate::Stage;
+use crate::{Document, Invalid, Progress};
 
 /// One kind of edit.
 trait Op: DeserializeOwned {
@@ -115,8 +128,19 @@ edits! {
     "erase" Erase,
     "repair" Repair,
     "addBone" AddBone,
+    "setBone" SetBone,
+    "splitBone" SplitBone,
+    "mirrorBones" MirrorBones,
     "removeBone" RemoveBone,
+    "setSkinning" SetSkinning,
     "autoBind" AutoBind,
+    "bindMarks" BindMarks,
+    "unbindMarks" UnbindMarks,
+    "attachMarks" AttachMarks,
+    "cutPart" CutPart,
+    "paintWeights" PaintWeights,
+    "mirrorWeights" MirrorWeights,
+    "pruneWeights" PruneWeights,
     "keyPose" KeyPose,
     "setStep" SetStep,
     "bake" Bake,
@@ -127,7 +151,17 @@ edits! {
 impl Document {
     /// The document after all of `edits`, or the first that cannot be applied.
     pub fn edited(&self, edits: &[Edit]) -> Result<Self, EditError> {
-        let mut batch = Batch::new(self.clone());
+        self.edited_on(edits, &Stage::default(), &Arc::default())
+    }
+
+    /// The same, for edits that work over art as `stage` poses it, and that tell `progress` how far they are.
+    pub fn edited_on(
+        &self,
+        edits: &[Edit],
+        stage: &Stage,
+        progress: &Arc<Progress>,
+    ) -> Result<Self, EditError> {
+        let mut batch = Batch::new(self.clone(), stage.clone(), progress.clone());
         for (index, edit) in edits.iter().enumerate() {
             edit.apply(&mut batch).map_err(|invalid| EditError {
                 index,

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use super::batch::chosen;
 use super::{Batch, Op};
 use crate::document::{Fill, Form, Mark, PenPoint, SeedPath, Stroke};
-use crate::evaluate::Frame;
 use crate::geometry::Rect;
 use crate::rig::Skeleton;
 use crate::skin::{self, blended_transform, subdivided};
@@ -62,7 +61,7 @@ impl Op for Repair {
         }
         let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
         let (chosen, armature) = (chosen(drawing, self.marks.as_deref())?, &batch.document.armature);
-        let skeleton = Frame::new(&batch.document, self.frame).skeleton_for(drawing);
+        let skeleton = batch.frame(self.frame).skeleton_for(drawing);
         let reach = Rect::around(touches.iter().map(|touch| touch.position)).grown(self.radius);
         let mend = |(mark, chosen): (&Arc<Mark>, bool)| {
             let is_near = chosen && skin::posed(mark, skeleton.as_deref()).may_reach(reach);
@@ -81,10 +80,7 @@ impl Repair {
         let mark = subdivided(mark, (self.radius / 8.0).max(1.0));
         let shown = skin::posed(&mark, skeleton).positions();
         let (mut points, mut widths) = (shown.clone(), vec![1.0; shown.len()]);
-        let (lengths, closed) = match &mark.form {
-            Form::Stroke(stroke) => (vec![stroke.len()], false),
-            Form::Fill(fill) => (fill.contours.iter().map(Vec::len).collect(), true),
-        };
+        let (lengths, closed) = (mark.form.run_lengths(), matches!(mark.form, Form::Fill(_)));
         let mut first = 0;
         for length in lengths {
             self.brush(
@@ -100,8 +96,8 @@ impl Repair {
         }
         let moved = |index: usize| {
             let posing = mark.weights.as_ref().zip(skeleton);
-            let posing = posing
-                .map(|(weights, skeleton)| blended_transform(weights, weights.row(index), skeleton).matrix2);
+            let posing =
+                posing.map(|(weights, skeleton)| blended_transform(&weights.at(index), skeleton).matrix2);
             posing
                 .filter(|matrix| matrix.determinant().abs() > skin::LEAST_AREA)
                 .unwrap_or(DMat2::IDENTITY)

@@ -50,7 +50,7 @@ impl LayerCache {
         let same_pose = before == now;
         let has_moved = |mark: &Mark| match (&mark.weights, before, now) {
             (None, ..) => false,
-            (Some(weights), Some(before), Some(now)) => {
+            (Some(weights), Some(before), Some(now)) if before.keep_volume == now.keep_volume => {
                 weights.bones().iter().any(|bone| before.motion(bone) != now.motion(bone))
             }
             _ => true,

@@ -6,9 +6,18 @@ use rayon::prelude::*;
 
 use crate::Document;
 use crate::animate::pose_at;
-use crate::document::{Drawing, Form, Layer, Mark, Pose};
+use crate::document::{BonePose, Drawing, Form, Layer, Mark, Pose};
 use crate::rig::Skeleton;
 use crate::skin;
+
+/// What poses the armature, when that is not just the pose track. It is no part of a document.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stage {
+    /// Leaves the keys out, so that bones start from the bind pose.
+    pub unkeyed: bool,
+    /// Bones that are posed so, whatever their keys say.
+    pub pose: Pose,
+}
 
 pub struct Frame<'a> {
     pub document: &'a Document,
@@ -19,7 +28,16 @@ pub struct Frame<'a> {
 
 impl<'a> Frame<'a> {
     pub fn new(document: &'a Document, number: u32) -> Self {
-        let pose = pose_at(&document.pose_track, number);
+        Self::staged(document, number, &Stage::default())
+    }
+
+    pub fn staged(document: &'a Document, number: u32, stage: &Stage) -> Self {
+        let mut pose = if stage.unkeyed { Pose::new() } else { pose_at(&document.pose_track, number) };
+        pose.extend(stage.pose.clone());
+        pose.retain(|bone, pose| {
+            *pose != BonePose::default()
+                && (!stage.pose.contains_key(bone) || document.armature.bone(bone).is_some())
+        });
         let skeleton = Arc::new(Skeleton::solve(&document.armature, &pose));
         Self { document, number, pose, skeleton }
     }

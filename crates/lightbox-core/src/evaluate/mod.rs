@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(crate) use bake::{baked, committed};
 use cache::{LayerCache, WalkCache};
 pub use display_list::{DisplayList, Figure, Item, Region, Shape, Sheet, Stamps};
-pub use frame::Frame;
+pub use frame::{Frame, Stage};
 use rustc_hash::FxHashMap;
 pub use stretch::thickened;
 
@@ -31,7 +31,11 @@ pub struct Evaluator {
 
 impl Evaluator {
     pub fn evaluate(&mut self, document: &Document, frame: u32) -> DisplayList {
-        let frame = Frame::new(document, frame);
+        self.evaluate_frame(&Frame::new(document, frame))
+    }
+
+    pub fn evaluate_frame(&mut self, frame: &Frame) -> DisplayList {
+        let document = frame.document;
         let mut earlier = std::mem::take(&mut self.layers);
         let mut sheets: Vec<Sheet> = Vec::new();
         let mut base_shows = None;

@@ -24,6 +24,11 @@ pub fn signed_area(contour: &[DVec2]) -> f64 {
     edges(contour).map(|edge| (edge.0 - contour[0]).perp_dot(edge.1 - contour[0])).sum::<f64>() / 2.0
 }
 
+/// Of a region whose contours do not cross.
+pub fn area(region: &[Contour]) -> f64 {
+    region.iter().map(|contour| signed_area(contour)).sum()
+}
+
 /// Whether the region winds round `point`.
 pub fn contains(region: &[Contour], point: DVec2) -> bool {
     let winding = region.iter().flat_map(|contour| edges(contour)).map(|Segment(from, to)| {

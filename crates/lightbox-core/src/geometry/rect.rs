@@ -35,6 +35,11 @@ impl Rect {
         self.min.cmple(other.max).all() & other.min.cmple(self.max).all()
     }
 
+    /// 0 for a point inside.
+    pub fn distance(self, point: DVec2) -> f64 {
+        (self.min - point).max(point - self.max).max(DVec2::ZERO).length()
+    }
+
     pub fn size(self) -> DVec2 {
         self.max - self.min
     }

@@ -16,6 +16,12 @@ impl Segment {
         self.0.distance(self.1)
     }
 
+    /// Even points from the start, at most `step` apart, without the end.
+    pub fn steps(self, step: f64) -> impl Iterator<Item = DVec2> {
+        let steps = (self.length() / step).ceil().clamp(1.0, 1e6);
+        (0..steps as u32).map(move |index| self.at(f64::from(index) / steps))
+    }
+
     pub fn bounds(self) -> Rect {
         Rect::around([self.0, self.1])
     }

@@ -26,6 +26,8 @@ pub struct BoneReport {
     pub tip: DVec2,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub parent: Option<Id>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub control: bool,
 }
 
 #[derive(Debug, Serialize)]
@@ -63,7 +65,15 @@ pub fn inspect(document: &Document, frame: u32, with_points: bool) -> Inspection
     let posed = Frame::new(document, frame);
     let bones = document.armature.bones.iter().map(|bone| {
         let segment = posed.skeleton.segment(bone);
-        (bone.id.clone(), BoneReport { head: segment.0, tip: segment.1, parent: bone.parent.clone() })
+        (
+            bone.id.clone(),
+            BoneReport {
+                head: segment.0,
+                tip: segment.1,
+                parent: bone.parent.clone(),
+                control: bone.control,
+            },
+        )
     });
     Inspection {
         frame,

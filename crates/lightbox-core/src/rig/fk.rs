@@ -67,11 +67,12 @@ fn scaling(direction: DVec2, factors: DVec2) -> DMat2 {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Skeleton {
     motions: FxHashMap<Id, Motion>,
+    pub keep_volume: bool,
 }
 
 impl Skeleton {
     pub fn solve(armature: &Armature, pose: &Pose) -> Self {
-        let mut skeleton = Self::default();
+        let mut skeleton = Self { keep_volume: armature.keep_volume, ..Self::default() };
         skeleton.motions.reserve(armature.bones.len());
         for bone in &armature.bones {
             let own = pose.get(&bone.id).copied().unwrap_or_default();
@@ -85,7 +86,10 @@ impl Skeleton {
     pub fn since(&self, armature: &Armature, bind_pose: &Pose) -> Self {
         let start = Self::solve(armature, bind_pose);
         let relative = |bone: &Bone| self.motion(&bone.id).since(start.motion(&bone.id), bone.head);
-        Self { motions: armature.bones.iter().map(|bone| (bone.id.clone(), relative(bone))).collect() }
+        Self {
+            motions: armature.bones.iter().map(|bone| (bone.id.clone(), relative(bone))).collect(),
+            keep_volume: self.keep_volume,
+        }
     }
 
     /// A bone that the skeleton lacks has not moved.

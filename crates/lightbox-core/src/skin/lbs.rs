@@ -1,11 +1,12 @@
-//! Linear-blend skinning of control points.
+//! Skinning of control points, by linear blend unless the armature keeps volume.
 
 use std::sync::Arc;
 
 use glam::{DAffine2, DMat2, DVec2, Vec2, Vec4};
 use smallvec::SmallVec;
 
-use crate::document::{Fill, Form, Mark, Placed, Stroke, Weights};
+use super::volume::keeping_volume;
+use crate::document::{Fill, Form, Mark, Placed, Row, Stroke, Weights};
 use crate::rig::{Motion, Skeleton};
 
 /// The mark's form with its control points where `skeleton` puts them: exactly what a bake writes down.
@@ -14,7 +15,29 @@ pub fn posed(mark: &Mark, skeleton: Option<&Skeleton>) -> Form {
     let (Some(weights), Some(skeleton)) = (&mark.weights, skeleton) else { return mark.form.clone() };
     let pulls: SmallVec<[Pull; 4]> =
         weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-    deform(&mark.form, &pulls, weights.rows(), || blended_transform(weights, &weights.means(), skeleton))
+    let mut form =
+        deform(&mark.form, &pulls, weights.rows(), || blended_transform(&weights.mean(), skeleton));
+    if skeleton.keep_volume && pulls.len() > 1 {
+        let (motions, stored): (SmallVec<[&Motion; 4]>, _) =
+            (weights.bones().iter().map(|bone| skeleton.motion(bone)).collect(), mark.form.positions());
+        let swing = |(index, point): (usize, &mut DVec2)| {
+            let row = weights.row(index);
+            if !row.contains(&1.0) {
+                *point = blend(motions.iter().copied().zip(row.iter().copied()), true)
+                    .transform_point2(stored[index]);
+            }
+        };
+        match &mut form {
+            Form::Stroke(stroke) => {
+                let points = stroke.placed.iter_mut().flat_map(Arc::make_mut);
+                points.map(|point| &mut point.position).enumerate().for_each(swing);
+            }
+            Form::Fill(fill) => {
+                Arc::make_mut(&mut fill.contours).iter_mut().flatten().enumerate().for_each(swing)
+            }
+        }
+    }
+    form
 }
 
 /// The form after a move, turn or scale of the whole of it.
@@ -22,15 +45,20 @@ pub fn moved(form: &Form, motion: &Motion) -> Form {
     deform(form, &[Pull::new(motion)], &[1.0], || motion.transform)
 }
 
-/// The transform of a point that has the weights `row` on the bones of `weights`.
-pub fn blended_transform(weights: &Weights, row: &[f64], skeleton: &Skeleton) -> DAffine2 {
-    weights.bones().iter().zip(row).fold(DAffine2::IDENTITY, |sum, (bone, &weight)| {
-        let Pull { shift, .. } = Pull::new(skeleton.motion(bone));
+/// The transform of a point that has the weights `row`.
+pub fn blended_transform(row: &Row, skeleton: &Skeleton) -> DAffine2 {
+    let pulls: SmallVec<[_; 4]> = row.iter().map(|(bone, weight)| (skeleton.motion(bone), weight)).collect();
+    blend(pulls.iter().copied(), skeleton.keep_volume)
+}
+
+fn blend<'a>(pulls: impl Iterator<Item = (&'a Motion, f64)> + Clone, keep_volume: bool) -> DAffine2 {
+    let linear = pulls.clone().fold(DAffine2::IDENTITY, |sum, (Motion { transform, .. }, weight)| {
         DAffine2::from_mat2_translation(
-            sum.matrix2 + shift.matrix2 * weight,
-            sum.translation + shift.translation * weight,
+            sum.matrix2 + (transform.matrix2 - DMat2::IDENTITY) * weight,
+            sum.translation + transform.translation * weight,
         )
-    })
+    });
+    if keep_volume { keeping_volume(pulls, linear) } else { linear }
 }
 
 /// `rows` has a weight for each pull, for each point or for all. `mean` is what a gradient rides.
@@ -124,33 +152,10 @@ fn blend_all(pulls: &[Pull], rows: &[f64], points: &mut [Placed]) {
     }
 }
 
-/// The form that `posed` would take to where the mark lies now. No point's blend may be singular.
-pub(super) fn unposed(form: &Form, weights: &Weights, skeleton: &Skeleton) -> Form {
-    let back = |index: usize, point: DVec2| {
-        blended_transform(weights, weights.row(index), skeleton).inverse().transform_point2(point)
-    };
-    match form {
-        Form::Stroke(stroke) => {
-            let pulls: Vec<Pull> =
-                weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-            let mut frames = vec![Placed::at(DVec2::ZERO); stroke.len()];
-            blend_all(&pulls, weights.rows(), &mut frames);
-            let undo = |(index, (point, by)): (usize, (&Placed, Placed))| {
-                let turn =
-                    Vec2::new(point.turn.dot(by.turn), point.turn.dot(by.turn.perp()) * by.width.signum());
-                Placed { position: back(index, point.position), turn, width: point.width / by.width }
-            };
-            Form::Stroke(Stroke {
-                placed: Some(stroke.points().iter().zip(frames).enumerate().map(undo).collect()),
-                ..stroke.clone()
-            })
-        }
-        Form::Fill(fill) => {
-            let mut contours = fill.contours.to_vec();
-            contours.iter_mut().flatten().enumerate().for_each(|(index, point)| *point = back(index, *point));
-            let paint =
-                fill.paint.transformed(|| blended_transform(weights, &weights.means(), skeleton).inverse());
-            Form::Fill(Fill { contours: contours.into(), paint })
-        }
-    }
+/// How the blend turns and scales each of `count` points.
+pub(super) fn frames(weights: &Weights, skeleton: &Skeleton, count: usize) -> Vec<Placed> {
+    let pulls: Vec<Pull> = weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
+    let mut frames = vec![Placed::at(DVec2::ZERO); count];
+    blend_all(&pulls, weights.rows(), &mut frames);
+    frames
 }

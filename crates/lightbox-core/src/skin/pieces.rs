@@ -1,5 +1,8 @@
 //! Parts of a mark that keep its look and its weights.
 
+use glam::DVec2;
+
+use super::beneath::row_inside;
 use super::refine::{refined, resampled_stroke, segment_ends};
 use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::contour::{Contour, edges};
@@ -21,8 +24,8 @@ pub(crate) fn stroke_piece(mark: &Mark, stroke: &Stroke, from: f64, to: f64) -> 
     }
 }
 
-/// The part of a fill that `contours` bound. Each point takes the weights of the nearest old edge, and new
-/// edges get points to bend at.
+/// The part of a fill that `contours` bound. New edges get points to bend at, with the weights that the
+/// fill had there.
 pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Mark {
     let form = Form::Fill(Fill { contours: contours.into(), ..fill.clone() });
     let Some(weights) = mark.weights.as_ref().filter(|weights| !weights.is_uniform()) else {
@@ -31,12 +34,16 @@ pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Ma
     let following = segment_ends(&mark.form);
     let old_edges: Vec<Segment> = fill.contours.iter().flat_map(|contour| edges(contour)).collect();
     let nearest = |point| nearest_on(old_edges.iter().copied(), point).expect("a fill has edges");
-    let Mark { form, .. } = refined(&Mark::new(mark.id.clone(), form), |edge| {
+    let Mark { form, .. } = refined(&Mark::new(mark.id.clone(), form), |_, edge| {
         let steps = (edge.length() / NEW_EDGE_STEP).ceil().min(256.0);
         let is_new = steps > 1.0 && nearest(edge.at(0.5)).distance > 1e-6;
         (1..if is_new { steps as u32 } else { 0 }).map(|step| f64::from(step) / steps).collect()
     });
-    let places =
-        form.positions().into_iter().map(nearest).map(|place| (place.index, following[place.index], place.t));
-    Mark { weights: Some(weights.resampled(places)), form, ..mark.clone() }
+    let row = |point: DVec2| {
+        let place = nearest(point);
+        let inside = (place.distance > 1e-6).then(|| row_inside(&fill.contours, weights, point)).flatten();
+        inside.unwrap_or_else(|| weights.at(place.index).toward(&weights.at(following[place.index]), place.t))
+    };
+    let rows: Vec<_> = form.positions().into_iter().map(row).collect();
+    Mark { form, ..mark.clone() }.with_rows(&rows)
 }

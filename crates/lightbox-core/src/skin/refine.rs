@@ -15,18 +15,18 @@ pub(super) fn resampled_stroke(stroke: &Stroke, places: &[(usize, f64)]) -> Stro
 
 /// The mark with no segment longer than `step`, within reason.
 pub(crate) fn subdivided(mark: &Mark, step: f64) -> Mark {
-    refined(mark, |segment| {
+    refined(mark, |_, segment| {
         let steps = (segment.length() / step).ceil().min(1024.0);
         (1..steps as u32).map(|part| f64::from(part) / steps).collect()
     })
 }
 
-/// The mark with points added along each segment, at the fractions that `cuts` gives for it. They rise,
+/// The mark with points added along each segment, at the fractions that `cuts` gives for it and the indices of its ends. They rise,
 /// and lie between 0 and 1. Each takes the weights between its neighbours'.
-pub(super) fn refined(mark: &Mark, cuts: impl Fn(Segment) -> Vec<f64>) -> Mark {
+pub(crate) fn refined(mark: &Mark, cuts: impl Fn([usize; 2], Segment) -> Vec<f64>) -> Mark {
     let (old, ends) = (mark.form.positions(), segment_ends(&mark.form));
     let places_after = |(from, &to): (usize, &usize)| {
-        let added = if from == to { Vec::new() } else { cuts(Segment(old[from], old[to])) };
+        let added = if from == to { Vec::new() } else { cuts([from, to], Segment(old[from], old[to])) };
         std::iter::once(0.0).chain(added).map(move |t| (from, to, t))
     };
     let places: Vec<(usize, usize, f64)> = ends.iter().enumerate().flat_map(places_after).collect();
@@ -55,7 +55,7 @@ pub(super) fn refined(mark: &Mark, cuts: impl Fn(Segment) -> Vec<f64>) -> Mark {
 }
 
 /// For each control point, the one that its segment leads to: itself, at the end of a stroke.
-pub(super) fn segment_ends(form: &Form) -> Vec<usize> {
+pub(crate) fn segment_ends(form: &Form) -> Vec<usize> {
     match form {
         Form::Stroke(stroke) => (1..stroke.len()).chain([stroke.len() - 1]).collect(),
         Form::Fill(fill) => fill.contours.iter().fold(Vec::new(), |mut ends, contour| {

@@ -1,6 +1,6 @@
 //! The tools, their options, and the workspaces that offer them.
 
-use lightbox_core::edit::{EraseMode, Reads, RepairMode};
+use lightbox_core::edit::{EraseMode, PaintMode, Reads, RepairMode};
 use serde::{Deserialize, Serialize};
 
 /// The diameters that the window's tools can have.
@@ -16,7 +16,11 @@ pub enum Tool {
     Lasso,
     Repair,
     Picker,
+    Bone,
+    Joint,
     Pose,
+    Weights,
+    Cut,
     Hand,
 }
 
@@ -49,14 +53,36 @@ impl Tool {
             ],
             Self::Repair => &[("Drag", "mend lines, or only the selected ones"), ("[ ]", "size")],
             Self::Picker => &[("Tap a mark", "take its colour or swatch")],
+            Self::Bone => {
+                &[("Drag", "joint to tip"), ("Start on a tip", "chain"), ("Tap", "pick the parent, or none")]
+            }
+            Self::Joint => {
+                &[("Drag a joint or a bone", "move it; the art stays"), ("Shift", "part it from the others")]
+            }
+            Self::Weights => &[
+                ("Drag", "paint the picked bone"),
+                ("Alt", "pick and pose bones"),
+                ("Shift", "smooth"),
+                ("Ctrl", "subtract"),
+                ("[ ]", "size"),
+            ],
+            Self::Cut => &[
+                ("Draw round a part", "cut it"),
+                ("Or tap nodes", "then the first again"),
+                ("Backspace", "drop a node"),
+            ],
             Self::Pose => &[
-                ("Drag a bone", "turn and key it"),
+                ("Drag a bone or its art", "turn"),
                 ("Drag a square", "move"),
                 ("Ctrl", "move any bone"),
                 ("Shift", "stretch"),
             ],
             Self::Hand => &[("Drag", "pan"), ("Ctrl", "zoom"), ("Shift", "turn"), ("Wheel", "zoom")],
         }
+    }
+
+    pub fn needs_bind_pose(self) -> bool {
+        matches!(self, Self::Bone | Self::Joint | Self::Cut)
     }
 
     pub fn uses_color(self) -> bool {
@@ -78,7 +104,7 @@ impl Workspace {
         use Tool::*;
         match self {
             Self::Draw => &[Brush, Eraser, Fill, LassoFill, Select, Lasso, Repair, Picker, Hand],
-            Self::Rig => &[Pose, Select, Lasso, Hand],
+            Self::Rig => &[Bone, Joint, Pose, Weights, Cut, Select, Lasso, Hand],
             Self::Animate => &[Pose, Brush, Eraser, Select, Hand],
         }
     }
@@ -108,6 +134,14 @@ pub struct Options {
     pub repair_mode: RepairMode,
     pub repair_size: f64,
     pub repair_strength: f64,
+    pub weight_mode: PaintMode,
+    pub weight_size: f64,
+    pub weight_strength: f64,
+    pub weight_value: f64,
+    /// Whether the weight brush and the joint tool work on both sides.
+    pub rig_mirror: bool,
+    pub prune_below: f64,
+    pub colour_blind: bool,
 }
 
 impl Default for Options {
@@ -123,6 +157,23 @@ impl Default for Options {
             repair_mode: RepairMode::Push,
             repair_size: 120.0,
             repair_strength: 0.8,
+            weight_mode: PaintMode::Add,
+            weight_size: 80.0,
+            weight_strength: 0.7,
+            weight_value: 0.5,
+            rig_mirror: false,
+            prune_below: 0.05,
+            colour_blind: false,
         }
     }
+}
+
+/// Which weights show over the art.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Heat {
+    #[default]
+    Off,
+    /// The picked bone's, or with none picked, all.
+    Bone,
+    All,
 }

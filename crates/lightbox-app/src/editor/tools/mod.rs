@@ -1,8 +1,10 @@
 //! Tools, and the gestures that they start. They know nothing of the window.
 
+mod bone;
 mod kinds;
 mod picker;
 mod pose;
+mod region;
 mod select;
 mod stabilise;
 mod steer;
@@ -10,11 +12,17 @@ mod sweep;
 mod trail;
 mod transform;
 
+pub use bone::joint_near;
+use bone::{JointDrag, NewBone};
 use glam::DVec2;
-pub use kinds::{Options, SIZES, Stabiliser, Tool, Workspace};
-use lightbox_core::Id;
+pub use kinds::{Heat, Options, SIZES, Stabiliser, Tool, Workspace};
+use lightbox_core::document::Mark;
 use lightbox_core::edit::{AddLayer, BucketFill, Edit, SetReference};
-pub use pose::{Grip, PoseDrag, grip_at};
+use lightbox_core::{Id, skin};
+pub use pose::{Grip, PoseDrag, bone_near, grip_at};
+use region::RegionDrag;
+pub(super) use region::close_region;
+pub use region::{region_bones, region_outline};
 pub use select::Marquee;
 pub use steer::Steer;
 use steer::Steering;
@@ -74,6 +82,9 @@ pub enum Gesture {
     /// A reference image, how far its middle lies from the pointer, and where that now is.
     Reference(Id, DVec2, DVec2),
     Pose(Box<PoseDrag>),
+    NewBone(NewBone),
+    Joint(JointDrag),
+    Region(RegionDrag),
 }
 
 impl Gesture {
@@ -81,8 +92,8 @@ impl Gesture {
     pub(super) fn begin(tool: Tool, editor: &mut Editor, sample: Sample) -> Result<Self, String> {
         let at = editor.viewport.to_canvas(sample.position);
         Ok(match tool {
-            Tool::Eraser | Tool::Repair if editor.drawing().is_none() => Self::Idle,
-            Tool::Brush | Tool::Eraser | Tool::LassoFill | Tool::Repair => {
+            Tool::Eraser | Tool::Repair | Tool::Weights if editor.drawing().is_none() => Self::Idle,
+            Tool::Brush | Tool::Eraser | Tool::LassoFill | Tool::Repair | Tool::Weights => {
                 Self::Sweep(Box::new(Sweep::begin(tool, editor, sample)?))
             }
             Tool::Fill => {
@@ -105,9 +116,10 @@ impl Gesture {
                 picker::pick(editor, at);
                 Self::Pick
             }
-            Tool::Pose => {
-                PoseDrag::begin(editor, sample)?.map_or(Self::Idle, |drag| Self::Pose(Box::new(drag)))
-            }
+            Tool::Pose => PoseDrag::begin(editor, at)?.map_or(Self::Idle, |drag| Self::Pose(Box::new(drag))),
+            Tool::Bone => Self::NewBone(NewBone::begin(editor, at)),
+            Tool::Joint => JointDrag::begin(editor, at).map_or(Self::Idle, Self::Joint),
+            Tool::Cut => Self::Region(RegionDrag::begin(editor, at)),
             Tool::Hand => Self::steering(Steer::Pan, sample, &editor.viewport),
         })
     }
@@ -127,7 +139,10 @@ impl Gesture {
             Self::Marquee(marquee) => marquee.add(at),
             Self::Transform(transform) => transform.move_to(at, editor.held),
             Self::Reference(_, offset, center) => *center = at + *offset,
-            Self::Pose(drag) => drag.move_to(at),
+            Self::Pose(drag) => drag.move_to(editor, at),
+            Self::NewBone(bone) => bone.move_to(at),
+            Self::Joint(drag) => drag.move_to(at),
+            Self::Region(drag) => drag.move_to(editor, at),
         }
         true
     }
@@ -135,14 +150,24 @@ impl Gesture {
     /// All that the gesture has done to the document that it started from. Nothing if it never edits.
     pub(super) fn edits(&self) -> Option<Vec<Edit>> {
         match self {
-            Self::Idle | Self::Steer(_) | Self::Pick | Self::Marquee(_) => None,
+            Self::Idle | Self::Steer(_) | Self::Pick | Self::Marquee(_) | Self::Pose(_) | Self::Region(_) => {
+                None
+            }
             Self::Bucket(edits) => Some(edits.clone()),
             Self::Sweep(sweep) => Some(sweep.edits()),
             Self::Transform(transform) => Some(transform.edits()),
             Self::Reference(id, _, center) => Some(vec![
                 SetReference { center: Some(center.round()), ..SetReference::of(id.clone()) }.into(),
             ]),
-            Self::Pose(drag) => Some(drag.edits()),
+            Self::NewBone(bone) => Some(bone.edits()),
+            Self::Joint(drag) => Some(drag.edits()),
+        }
+    }
+
+    /// Puts back what the gesture has changed outside the document.
+    pub(super) fn cancel(self, editor: &mut Editor) {
+        if let Self::Region(drag) = self {
+            editor.region = drag.before;
         }
     }
 
@@ -152,7 +177,7 @@ impl Gesture {
             Self::Marquee(marquee) => marquee.finish(editor),
             Self::Transform(transform) if transform.is_tap() => select::tap(editor, transform.start),
             Self::Transform(transform) => return transform.label(),
-            Self::Sweep(sweep) => return sweep.label(),
+            Self::Sweep(sweep) => return sweep.finish(editor),
             Self::Bucket(_) => {
                 if has_flooded(editor) {
                     editor.notice = Some(Notice::Info(
@@ -163,22 +188,35 @@ impl Gesture {
                 return "Fill";
             }
             Self::Reference(..) => return "Move Reference",
-            Self::Pose(_) => return "Pose",
+            Self::Pose(_) => editor.finish_pose(),
+            Self::NewBone(bone) => {
+                bone.finish(editor);
+                return "Add Bone";
+            }
+            Self::Joint(_) => return "Move Joint",
+            Self::Region(drag) => drag.finish(editor),
             Self::Idle | Self::Steer(_) | Self::Pick => {}
         }
         ""
     }
 }
 
+/// The marks that the gesture in progress has added to the drawing.
+fn new_marks(editor: &Editor) -> Vec<&Mark> {
+    let layer = editor.layer().and_then(|layer| editor.session.history.document().layer(&layer.id));
+    let before = layer.and_then(|layer| layer.drawing_at(editor.frame()));
+    let mut old = before.into_iter().flat_map(|(_, drawing)| &drawing.marks).peekable();
+    let marks = editor.drawing().into_iter().flat_map(|drawing| &drawing.marks);
+    marks.filter(|mark| old.next_if(|old| old.id == mark.id).is_none()).map(|mark| &**mark).collect()
+}
+
 /// Whether the fill that the gesture has added touches the edge of the canvas.
 fn has_flooded(editor: &Editor) -> bool {
-    let before = editor
-        .layer()
-        .and_then(|layer| editor.session.history.document().layer(&layer.id)?.drawing_at(editor.frame()));
-    let mut old = before.into_iter().flat_map(|(_, drawing)| &drawing.marks);
-    let new =
-        editor.drawing().and_then(|drawing| drawing.marks.iter().find(|&mark| old.next() != Some(mark)));
-    let size = editor.document().canvas.size().as_dvec2();
-    new.map(|mark| mark.form.bounds())
-        .is_some_and(|bounds| bounds.min.min_element() <= 0.0 || bounds.max.cmpge(size).any())
+    let (size, skeleton) = (
+        editor.document().canvas.size().as_dvec2(),
+        editor.drawing().and_then(|drawing| editor.posed().skeleton_for(drawing)),
+    );
+    let mut bounds =
+        new_marks(editor).into_iter().map(|mark| skin::posed(mark, skeleton.as_deref()).bounds());
+    bounds.any(|bounds| bounds.min.min_element() <= 0.0 || bounds.max.cmpge(size).any())
 }

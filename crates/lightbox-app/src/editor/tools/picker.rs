@@ -11,7 +11,7 @@ use crate::editor::Editor;
 
 pub(super) fn pick(editor: &mut Editor, at: DVec2) {
     let (document, rub) = (editor.document().clone(), Rub::new(&[at], editor.viewport.canvas_length(1.0)));
-    let frame = Frame::new(&document, editor.frame());
+    let frame = Frame::staged(&document, editor.frame(), &editor.stage());
     let found = document.layers.iter().rev().filter(|layer| editor.shows(layer)).find_map(|layer| {
         let marks = frame.drawing(layer)?.marks.iter().zip(posed_forms(&frame, layer));
         marks.rev().find(|(_, form)| rub.touches(form))

@@ -8,7 +8,7 @@ use lightbox_core::geometry::Rect;
 use lightbox_core::query::{Rub, is_lassoed, posed_forms};
 
 use super::transform::{Handle, Transform, handle_at};
-use super::{Gesture, Tool};
+use super::{Gesture, Tool, Workspace};
 use crate::editor::Editor;
 use crate::pen::Sample;
 
@@ -18,7 +18,7 @@ pub(super) const REACH: f64 = 5.0;
 pub(super) fn begin(tool: Tool, editor: &mut Editor, sample: Sample) -> Result<Gesture, String> {
     let at = editor.viewport.to_canvas(sample.position);
     let mut handle = handle_at(editor, at).filter(|&handle| handle != Handle::Move || !editor.held.shift);
-    if handle.is_none() && tool == Tool::Select && !editor.held.shift {
+    if handle.is_none() && tool == Tool::Select && !editor.held.shift && editor.workspace != Workspace::Rig {
         tap(editor, at);
         handle = (!editor.selected().is_empty()).then_some(Handle::Move);
     }
@@ -31,14 +31,14 @@ pub(super) fn begin(tool: Tool, editor: &mut Editor, sample: Sample) -> Result<G
 /// The ids of the picked layer's marks that pass `test` as they show, bottom first.
 fn marks_where(editor: &Editor, test: impl Fn(&Form) -> bool) -> Vec<Id> {
     let (Some(layer), Some(drawing)) = (editor.layer(), editor.drawing()) else { return Vec::new() };
-    let forms = posed_forms(&Frame::new(editor.document(), editor.frame()), layer);
+    let forms = posed_forms(&editor.posed(), layer);
     drawing.marks.iter().zip(forms).filter(|(_, form)| test(form)).map(|(mark, _)| mark.id.clone()).collect()
 }
 
 /// Selects the top mark there, on whichever layer that can be worked on. With Shift, adds or drops it.
 pub(super) fn tap(editor: &mut Editor, at: DVec2) {
     let (document, rub) = (editor.document().clone(), Rub::new(&[at], editor.viewport.canvas_length(REACH)));
-    let frame = Frame::new(&document, editor.frame());
+    let frame = Frame::staged(&document, editor.frame(), &editor.stage());
     let mut open = document
         .layers
         .iter()

@@ -1,17 +1,20 @@
-//! The tools that act along the pen's path: brush, eraser, lasso fill and line repair.
+//! The tools that act along the pen's path: brush, eraser, lasso fill, line repair and weight brush.
 
 use std::collections::BTreeMap;
 
 use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::PenPoint;
-use lightbox_core::edit::{AddBrush, AddFill, AddStroke, AddTexture, Edit, Erase, EraseMode, Repair};
+use lightbox_core::edit::{
+    AddBrush, AddFill, AddStroke, AddTexture, AttachMarks, Edit, Erase, EraseMode, PaintMode, PaintWeights,
+    Reads, Repair,
+};
 use lightbox_core::geometry::{contour, degrees_of, turn};
 use lightbox_core::{Color, Id};
 
-use super::trail::Trail;
-use super::{Options, Stabiliser, Target, Tool, stabilise};
-use crate::editor::{Command, Editor};
+use super::trail::{Trail, curve_through};
+use super::{Options, Stabiliser, Target, Tool, new_marks, stabilise};
+use crate::editor::{Command, Editor, Held};
 use crate::pen::Sample;
 
 /// The preset through which the window's brush reaches the document.
@@ -31,11 +34,22 @@ pub struct Sweep {
     /// The stabiliser's length on the canvas.
     steadiness: f64,
     is_straight: bool,
+    /// The weight brush's bone, and the line that it is mirrored about.
+    bone: Option<(Id, Option<f64>)>,
 }
 
 impl Sweep {
     pub(super) fn begin(tool: Tool, editor: &Editor, sample: Sample) -> Result<Self, String> {
-        let options = editor.preferences.tools.clone();
+        let mut options = editor.preferences.tools.clone();
+        let bone = editor.bone().map(|bone| (bone.id.clone(), options.rig_mirror.then(|| editor.rig_axis())));
+        if tool == Tool::Weights && bone.is_none() {
+            return Err("Pick a bone to paint: tap it in the list, or on the canvas with Alt.".to_owned());
+        }
+        options.weight_mode = match editor.held {
+            Held { shift: true, .. } => PaintMode::Smooth,
+            Held { ctrl: true, .. } => PaintMode::Subtract,
+            _ => options.weight_mode,
+        };
         Ok(Self {
             tool,
             trail: Trail::new(sample, &editor.viewport),
@@ -44,8 +58,9 @@ impl Sweep {
             options,
             brush: editor.brush.clone(),
             paint: editor.paint(),
-            symmetry: editor.symmetry,
-            selected: Some(editor.selected()).filter(|selected| !selected.is_empty()),
+            symmetry: editor.symmetry.filter(|_| tool != Tool::Weights),
+            bone,
+            selected: editor.marks_meant(),
             is_straight: false,
         })
     }
@@ -82,7 +97,16 @@ impl Sweep {
         )
     }
 
-    pub(super) fn label(&self) -> &'static str {
+    /// New marks take the weights of the art beneath, which changes no pixel. Gives the name of the step.
+    pub(super) fn finish(&self, editor: &mut Editor) -> &'static str {
+        let is_bound =
+            editor.drawing().is_some_and(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()));
+        if is_bound && matches!(self.tool, Tool::Brush | Tool::LassoFill) {
+            let (Target { layer, frame, .. }, mut edits) = (self.target.clone(), self.edits());
+            let marks = Some(new_marks(editor).into_iter().map(|mark| mark.id.clone()).collect());
+            edits.push(AttachMarks { layer, frame, marks, reads: Reads::Layer }.into());
+            editor.preview(&edits);
+        }
         match (self.tool, self.options.eraser_mode) {
             (Tool::Eraser, EraseMode::Whole) => "Erase Strokes",
             (Tool::Eraser, EraseMode::Trim) => "Trim",
@@ -101,16 +125,16 @@ impl Sweep {
             if (degrees_of(along) - square).abs() < SNAP {
                 to.position = from.position + turn(square) * along.length();
             }
-            return self.trail.curve_through(&[from, to].map(|end| PenPoint { pressure, ..end }));
+            return curve_through(&[from, to].map(|end| PenPoint { pressure, ..end }), self.trail.pixel);
         }
         match self.options.stabiliser {
             Stabiliser::Average if self.tool == Tool::Brush => {
-                self.trail.curve_through(&stabilise::averaged(samples, self.steadiness))
+                curve_through(&stabilise::averaged(samples, self.steadiness), self.trail.pixel)
             }
             Stabiliser::String if self.tool == Tool::Brush => {
-                self.trail.curve_through(&stabilise::pulled(samples, self.steadiness))
+                curve_through(&stabilise::pulled(samples, self.steadiness), self.trail.pixel)
             }
-            _ => self.trail.curve_through(samples),
+            _ => curve_through(samples, self.trail.pixel),
         }
     }
 
@@ -138,6 +162,24 @@ impl Sweep {
                     (self.selected.clone(), options.repair_mode, (options.repair_size / 2.0).max(1.0));
                 let path = triples(&stabilise::thinned(path, radius / 8.0));
                 Repair { layer, frame, marks, mode, path, radius, strength: options.repair_strength }.into()
+            }
+            Tool::Weights => {
+                let ((bone, mirror), radius) = (self.bone.clone()?, options.weight_size / 2.0);
+                PaintWeights {
+                    layer,
+                    frame,
+                    bone,
+                    mode: options.weight_mode,
+                    path: triples(&stabilise::thinned(path, radius / 4.0)),
+                    radius,
+                    strength: options.weight_strength,
+                    value: options.weight_value,
+                    locked: Vec::new(),
+                    marks: self.selected.clone(),
+                    mirror,
+                    spacing: Some((radius / 4.0).clamp(1.0, 8.0)),
+                }
+                .into()
             }
             Tool::LassoFill => {
                 let outline: Vec<DVec2> = path.iter().map(|point| point.position).collect();

@@ -14,7 +14,7 @@ const FLATNESS: f64 = 0.03;
 pub(super) struct Trail {
     pub samples: Vec<PenPoint>,
     /// The size of a screen pixel on the canvas.
-    pixel: f64,
+    pub pixel: f64,
 }
 
 impl Trail {
@@ -35,35 +35,35 @@ impl Trail {
             self.samples.push(point);
         }
     }
+}
 
-    /// A curve through each of `samples`, rounded so that files stay short.
-    pub fn curve_through(&self, samples: &[PenPoint]) -> Vec<PenPoint> {
-        let mut path = vec![samples[0]];
-        for (index, ends) in samples.windows(2).enumerate() {
-            let chord = ends[1].position - ends[0].position;
-            let before = index.checked_sub(1).map(|before| ends[0].position - samples[before].position);
-            let after = samples.get(index + 2).map(|after| after.position - ends[1].position);
-            let [leaving, arriving] = [before, after].map(|neighbour| tangent(chord, neighbour) - chord);
-            let bulge = (leaving.length() + arriving.length()) / 8.0;
-            let steps = (bulge / (FLATNESS * self.pixel)).sqrt().ceil().clamp(1.0, 64.0);
-            path.extend((1..=steps as u32).map(|step| {
-                // A cubic Hermite curve, as its offset from the chord.
-                let t = f64::from(step) / steps;
-                let straight = ends[0].toward(&ends[1], t);
-                PenPoint {
-                    position: straight.position + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t),
-                    ..straight
-                }
-            }));
-        }
-        let grid = if self.pixel < 0.5 { 1e4 } else { 1e2 };
-        for point in &mut path {
-            point.position = (point.position * grid).round() / grid;
-            point.pressure = (point.pressure * 1e4).round() / 1e4;
-            point.tilt = (point.tilt * 10.0).round() / 10.0;
-        }
-        path
+/// A curve through each of `samples`, rounded so that files stay short. `pixel` is as in a `Trail`.
+pub(super) fn curve_through(samples: &[PenPoint], pixel: f64) -> Vec<PenPoint> {
+    let mut path = vec![samples[0]];
+    for (index, ends) in samples.windows(2).enumerate() {
+        let chord = ends[1].position - ends[0].position;
+        let before = index.checked_sub(1).map(|before| ends[0].position - samples[before].position);
+        let after = samples.get(index + 2).map(|after| after.position - ends[1].position);
+        let [leaving, arriving] = [before, after].map(|neighbour| tangent(chord, neighbour) - chord);
+        let bulge = (leaving.length() + arriving.length()) / 8.0;
+        let steps = (bulge / (FLATNESS * pixel)).sqrt().ceil().clamp(1.0, 64.0);
+        path.extend((1..=steps as u32).map(|step| {
+            // A cubic Hermite curve, as its offset from the chord.
+            let t = f64::from(step) / steps;
+            let straight = ends[0].toward(&ends[1], t);
+            PenPoint {
+                position: straight.position + (leaving * (1.0 - t) - arriving * t) * t * (1.0 - t),
+                ..straight
+            }
+        }));
     }
+    let grid = if pixel < 0.5 { 1e4 } else { 1e2 };
+    for point in &mut path {
+        point.position = (point.position * grid).round() / grid;
+        point.pressure = (point.pressure * 1e4).round() / 1e4;
+        point.tilt = (point.tilt * 10.0).round() / 10.0;
+    }
+    path
 }
 
 /// The curve's velocity at the end of `chord` where `neighbour` joins it.

@@ -4,8 +4,8 @@ use glam::DVec2;
 use lightbox_core::edit::{Edit, MoveMarks};
 use lightbox_core::geometry::{Rect, degrees_of};
 
-use super::Target;
 use super::select::REACH;
+use super::{Target, Workspace};
 use crate::editor::{Editor, Held};
 
 /// In points: how far the box stands off the marks, how far the knob stands off the box, and how near a press
@@ -25,7 +25,9 @@ pub enum Handle {
 /// The box round the selection, and where each handle lies on the canvas.
 pub fn handles(editor: &Editor) -> Option<(Rect, Vec<(Handle, DVec2)>)> {
     let length = |points| editor.viewport.canvas_length(points);
-    let frame = editor.selection_bounds()?.grown(length(STAND_OFF));
+    // In Rig, marks are selected to be bound, and a slip of the pen must not move them.
+    let frame =
+        editor.selection_bounds().filter(|_| editor.workspace != Workspace::Rig)?.grown(length(STAND_OFF));
     let sides = (0..9)
         .map(|at| DVec2::new(f64::from(at % 3 - 1), f64::from(at / 3 - 1)))
         .filter(|&side| side != DVec2::ZERO);
@@ -71,6 +73,7 @@ impl Transform {
             scale: None,
             rotate: 0.0,
             translate: DVec2::ZERO,
+            posed: true,
         };
         Ok(Self {
             handle,

@@ -9,7 +9,7 @@ use lightbox_core::query::Ink;
 
 use super::Overlay;
 use crate::editor::Editor;
-use crate::editor::tools::{Gesture, Handle, LINE_ERASER, Steer, Tool, handles};
+use crate::editor::tools::{Gesture, Handle, LINE_ERASER, Steer, Tool, Workspace, handles};
 use crate::gui::theme;
 
 /// With more marks than this selected, only their box shows.
@@ -18,14 +18,16 @@ const MOST_OUTLINED: usize = 400;
 pub(super) fn paint_selection(overlay: &Overlay, editor: &Editor) {
     let (painter, line) = (&overlay.painter, Stroke::new(1.5, theme::ACCENT));
     let on_screen = |points: &[DVec2]| points.iter().map(|&point| overlay.at(point)).collect::<Vec<Pos2>>();
-    if let Some(axis) = editor.symmetry {
+    if let Some(axis) = editor.symmetry.filter(|_| editor.workspace != Workspace::Rig) {
         let ends = [DVec2::new(axis, 0.0), DVec2::new(axis, editor.document().canvas.height.into())];
         painter.add(Shape::line(on_screen(&ends), Stroke::new(1.0, theme::ACCENT)));
     }
     if let Some(Gesture::Marquee(marquee)) = editor.gesture() {
         paint_outline(overlay, on_screen(&marquee.outline()));
     }
-    if !matches!(editor.tool, Tool::Select | Tool::Lasso | Tool::Repair) || editor.reference().is_some() {
+    if !matches!(editor.tool, Tool::Select | Tool::Lasso | Tool::Repair) && editor.workspace != Workspace::Rig
+        || editor.reference().is_some()
+    {
         return;
     }
     let forms = editor.selected_forms();
@@ -80,14 +82,17 @@ pub(super) fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -
         (Some(Steer::Pan), _) | (None, Tool::Hand) => return CursorIcon::Grab,
         (Some(Steer::Zoom), _) => return CursorIcon::ZoomIn,
         (Some(Steer::Turn), _) => return CursorIcon::Alias,
-        (None, Tool::Pose | Tool::Select) => return CursorIcon::Default,
-        (None, Tool::Fill | Tool::LassoFill | Tool::Lasso | Tool::Picker) => return CursorIcon::Crosshair,
+        (None, Tool::Pose | Tool::Select | Tool::Joint) => return CursorIcon::Default,
+        (None, Tool::Fill | Tool::LassoFill | Tool::Lasso | Tool::Picker | Tool::Bone | Tool::Cut) => {
+            return CursorIcon::Crosshair;
+        }
         (None, Tool::Brush) => {
             (brush.size, if brush.aim == Default::default() { brush.roundness } else { 1.0 })
         }
         (None, Tool::Eraser) if options.eraser_mode == EraseMode::Partial => (options.eraser_size, 1.0),
         (None, Tool::Eraser) => (options.eraser_size.min(LINE_ERASER), 1.0),
         (None, Tool::Repair) => (options.repair_size, 1.0),
+        (None, Tool::Weights) => (options.weight_size, 1.0),
     };
     let (center, radius) =
         (editor.viewport.to_canvas(pointer), (size / 2.0).max(editor.viewport.canvas_length(2.0)));
@@ -99,7 +104,7 @@ pub(super) fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -
     if overlay.length(radius) < 4.0 { CursorIcon::Crosshair } else { CursorIcon::None }
 }
 
-fn paint_outline(overlay: &Overlay, points: Vec<Pos2>) {
+pub(super) fn paint_outline(overlay: &Overlay, points: Vec<Pos2>) {
     overlay
         .painter
         .add(Shape::closed_line(points.clone(), Stroke::new(2.5, theme::OVER_ART.gamma_multiply(0.7))));

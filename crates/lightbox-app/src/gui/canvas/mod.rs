@@ -2,16 +2,20 @@
 
 mod bones;
 mod chrome;
+mod heat;
 mod picture;
 mod references;
+mod ribbon;
+mod rig_chrome;
 
 use egui::{Painter, Pos2, Rect, Sense, Stroke};
 use glam::{DAffine2, DVec2, UVec2};
+pub use heat::HeatMap;
 use picture::Picture;
 use references::References;
 
 use super::theme;
-use crate::editor::tools::Tool;
+use crate::editor::tools::{Heat, Tool, Workspace};
 use crate::editor::{Editor, Notice};
 use crate::pen::{Event, Phase};
 
@@ -21,6 +25,7 @@ const SCROLL_PER_DOUBLING: f32 = 160.0;
 pub(super) struct Canvas {
     picture: Picture,
     references: References,
+    heat: Option<HeatMap>,
     /// Where the area lay in the last pass, which is what the user was pointing at.
     area: Rect,
     /// Whether a menu was open then. The press that closes it must not draw.
@@ -39,6 +44,14 @@ impl Overlay {
         self.to_points.transform_point2(canvas).as_vec2().to_array().into()
     }
 
+    /// Words on a dark card, above and to the right of a place in the window.
+    fn label(&self, place: Pos2, text: String) {
+        let words = self.painter.layout_no_wrap(text, theme::body(), theme::TEXT);
+        let card = egui::Align2::LEFT_BOTTOM.anchor_size(place + egui::vec2(18.0, -14.0), words.size());
+        self.painter.rect_filled(card.expand(theme::GAP), theme::RADIUS, theme::OVER_ART_EDGE);
+        self.painter.galley(card.min, words, theme::TEXT);
+    }
+
     fn length(&self, canvas: f64) -> f32 {
         (self.to_points.matrix2.x_axis.length() * canvas) as f32
     }
@@ -49,6 +62,7 @@ impl Canvas {
         Self {
             picture: Picture::new(render_state),
             references: References::default(),
+            heat: None,
             area: Rect::NOTHING,
             had_popup: false,
         }
@@ -124,6 +138,12 @@ impl Canvas {
             Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
             egui::Color32::WHITE,
         );
+        if editor.heat() != Heat::Off {
+            overlay.painter.rect_filled(self.area, 0, theme::PAPER.gamma_multiply(0.75));
+            overlay
+                .painter
+                .extend(self.heat.get_or_insert_with(|| HeatMap::new(ui.ctx())).shapes(editor, to_points));
+        }
         paint_desk(
             &overlay,
             canvas.as_dvec2(),
@@ -135,8 +155,12 @@ impl Canvas {
             .filter(|_| response.hovered() || editor.gesture().is_some())
             .map(|sample| sample.position);
         chrome::paint_selection(&overlay, editor);
-        if editor.tool == Tool::Pose {
-            bones::paint(&overlay, editor, pointer);
+        let on_canvas = pointer.map(|pointer| editor.viewport.to_canvas(pointer));
+        if editor.tool == Tool::Pose || editor.workspace == Workspace::Rig {
+            bones::paint(&overlay, editor, on_canvas);
+        }
+        if editor.workspace == Workspace::Rig {
+            rig_chrome::paint(&overlay, editor, on_canvas);
         }
         if let Some(pointer) = pointer {
             ui.ctx().set_cursor_icon(chrome::paint_cursor(&overlay, editor, pointer));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use eframe::egui_wgpu::RenderState;
 use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
 use glam::Vec4;
-use lightbox_core::evaluate::{DisplayList, Evaluator};
+use lightbox_core::evaluate::{DisplayList, Evaluator, Frame, Stage};
 use lightbox_core::{Color, Document, Id};
 use lightbox_render::gpu::{self, Gpu, GpuError};
 use lightbox_render::{View, cpu};
@@ -23,8 +23,8 @@ pub(super) struct Picture {
     shown: Option<(Arc<Document>, Key, TextureId)>,
 }
 
-/// The frame, the view, and the layer that shows alone.
-type Key = (u32, View, Option<Id>);
+/// The frame, the view, the layer that shows alone, and what poses the art.
+type Key = (u32, View, Option<Id>, Stage);
 
 /// The document's background on white.
 pub(super) fn paper(document: &Document) -> Color {
@@ -69,8 +69,12 @@ impl Picture {
     /// The texture, brought up to date. If the GPU fails, the CPU takes over, and the failure is given too.
     pub fn update(&mut self, context: &egui::Context, editor: &Editor) -> (TextureId, Option<GpuError>) {
         let (document, view) = (editor.document(), editor.viewport.view());
-        let key =
-            (editor.frame(), view, editor.layer().filter(|_| editor.solo).map(|layer| layer.id.clone()));
+        let key = (
+            editor.frame(),
+            view,
+            editor.layer().filter(|_| editor.solo).map(|layer| layer.id.clone()),
+            editor.stage(),
+        );
         if let Some((shown, shown_key, texture)) = &self.shown
             && Arc::ptr_eq(shown, document)
             && *shown_key == key
@@ -81,7 +85,8 @@ impl Picture {
             layers: Vec::from_iter(editor.layer().cloned()),
             ..Document::clone(document)
         });
-        let mut list = self.evaluator.evaluate(solo.as_ref().unwrap_or(document), editor.frame());
+        let mut list =
+            self.evaluator.evaluate_frame(&Frame::staged(solo.as_ref().unwrap_or(document), key.0, &key.3));
         // References lie between the paper and the art, so then the picture must let them through.
         list.background = if super::references::any_shown(document) { Color::CLEAR } else { paper(document) };
         let (texture, failure) =

@@ -55,6 +55,7 @@ pub fn menus(ui: &mut Ui, desk: &mut Desk) {
 fn label(desk: &Desk, command: Command) -> String {
     let history = &desk.editor.session.history;
     let step = match command {
+        Command::Undo if desk.editor.can_undo_test_pose() => Some("Test Pose"),
         Command::Undo => history.undo_label(),
         Command::Redo => history.redo_label(),
         _ => None,
@@ -76,7 +77,11 @@ pub fn tools(ui: &mut Ui, desk: &mut Desk) {
                     Tool::Lasso => Icon::Lasso,
                     Tool::Repair => Icon::Spline,
                     Tool::Picker => Icon::Pipette,
-                    Tool::Pose => Icon::Bone,
+                    Tool::Bone => Icon::Bone,
+                    Tool::Joint => Icon::Waypoints,
+                    Tool::Pose => Icon::PersonStanding,
+                    Tool::Weights => Icon::Flame,
+                    Tool::Cut => Icon::Scissors,
                     Tool::Hand => Icon::Hand,
                 };
                 desk.button(ui, icon, Command::Use(tool), TOOL, desk.editor.tool == tool);
@@ -101,6 +106,16 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                     ui.weak(format!("{:.0}°", viewport.degrees()));
                 }
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    if let Some((label, done)) = desk.editor.job() {
+                        ui.label(label);
+                        ui.add(
+                            egui::ProgressBar::new(done as f32)
+                                .desired_width(50.0 * GAP)
+                                .desired_height(2.0 * GAP)
+                                .fill(theme::ACCENT),
+                        );
+                        return desk.button(ui, Icon::X, Command::Cancel, ROW, false);
+                    }
                     let mut job = egui::text::LayoutJob::default();
                     let mut add = |text: &str, gap: f32, color| {
                         job.append(text, gap, egui::TextFormat::simple(theme::body(), color))

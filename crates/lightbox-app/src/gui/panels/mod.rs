@@ -1,12 +1,15 @@
 //! The bars and panels round the canvas.
 
 mod bars;
+mod binding;
+mod bones;
 mod brushes;
 mod color;
+mod history;
 mod layers;
-mod lists;
 mod options;
 mod references;
+mod rig_options;
 mod swatches;
 
 pub(super) use bars::{menus, status, tools};
@@ -26,24 +29,26 @@ enum Tab {
 
 pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
     let workspace = desk.editor.workspace;
-    if workspace == Workspace::Draw {
-        egui::Panel::left("brushes")
-            .resizable(false)
-            .exact_size(40.0 * GAP)
-            .frame(theme::panel(2, 2))
-            .show(ui, |ui| brushes::show(ui, desk));
+    let left = |name, steps: f32| {
+        egui::Panel::left(name).resizable(false).exact_size(steps * GAP).frame(theme::panel(2, 2))
+    };
+    match workspace {
+        Workspace::Draw => drop(left("brushes", 40.0).show(ui, |ui| brushes::show(ui, desk))),
+        Workspace::Rig => drop(left("bones", 58.0).show(ui, |ui| bones::show(ui, desk))),
+        Workspace::Animate => {}
     }
     egui::Panel::right("side").resizable(false).exact_size(66.0 * GAP).frame(theme::panel(3, 2)).show(
         ui,
         |ui| {
-            let upper =
-                egui::ScrollArea::vertical().id_salt("upper").max_height(ui.available_height() * 0.48);
+            let upper = egui::ScrollArea::vertical()
+                .id_salt("upper")
+                .max_height(ui.available_height() * if workspace == Workspace::Rig { 0.6 } else { 0.48 });
             upper.show(ui, |ui| match workspace {
                 Workspace::Draw | Workspace::Animate => {
                     color::show(ui, desk);
                     swatches::show(ui, desk);
                 }
-                Workspace::Rig => lists::bones(ui, desk.editor),
+                Workspace::Rig => binding::show(ui, desk),
             });
             ui.separator();
             let id = egui::Id::unique("side tab");
@@ -66,7 +71,7 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
             match tab {
                 Tab::Layers => layers::show(ui, desk),
                 Tab::References => references::show(ui, desk),
-                Tab::History => lists::history(ui, desk.editor),
+                Tab::History => history::show(ui, desk.editor),
             }
         },
     );

@@ -1,10 +1,10 @@
 //! The settings of the tool in hand, in a bar above the canvas.
 
-use egui::Ui;
-use lightbox_core::animate::pose_at;
+use egui::{Align, Layout, Ui};
 use lightbox_core::edit::{EraseMode, Order, Reads, RepairMode};
 use lucide_icons::Icon;
 
+use super::rig_options;
 use crate::editor::tools::{SIZES, Stabiliser, Tool};
 use crate::editor::{Command, Editor, OnSelection};
 use crate::gui::Desk;
@@ -15,29 +15,40 @@ pub fn options(ui: &mut Ui, desk: &mut Desk) {
     egui::Panel::top("options").resizable(false).exact_size(TOOL + 2.0 * GAP).frame(theme::panel(3, 0)).show(
         ui,
         |ui| {
-            egui::ScrollArea::horizontal().auto_shrink(false).show(ui, |ui| {
-                ui.horizontal_centered(|ui| {
-                    widgets::heading(ui, Command::Use(desk.editor.tool).info().label);
-                    ui.add_space(GAP);
-                    match desk.editor.tool {
-                        Tool::Brush => brush(ui, desk),
-                        Tool::Eraser => eraser(ui, desk),
-                        Tool::Fill => fill(ui, desk.editor),
-                        Tool::LassoFill => symmetry(ui, desk),
-                        Tool::Select | Tool::Lasso => selection(ui, desk),
-                        Tool::Repair => repair(ui, desk.editor),
-                        Tool::Pose => pose(ui, desk.editor),
-                        Tool::Picker | Tool::Hand => {}
-                    }
-                })
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                rig_options::view(ui, desk);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    egui::ScrollArea::horizontal()
+                        .auto_shrink(false)
+                        .show(ui, |ui| ui.horizontal_centered(|ui| of_tool(ui, desk)))
+                });
             });
         },
     );
 }
 
-const NUMBER: f32 = 30.0 * GAP;
+fn of_tool(ui: &mut Ui, desk: &mut Desk) {
+    widgets::heading(ui, Command::Use(desk.editor.tool).info().label);
+    ui.add_space(GAP);
+    match desk.editor.tool {
+        Tool::Brush => brush(ui, desk),
+        Tool::Eraser => eraser(ui, desk),
+        Tool::Fill => fill(ui, desk.editor),
+        Tool::LassoFill => symmetry(ui, desk),
+        Tool::Select | Tool::Lasso => selection(ui, desk),
+        Tool::Repair => repair(ui, desk.editor),
+        Tool::Bone => rig_options::bone(ui, desk.editor),
+        Tool::Joint => rig_options::mirror(ui, desk.editor),
+        Tool::Pose => rig_options::pose(ui, desk.editor),
+        Tool::Weights => rig_options::weights(ui, desk),
+        Tool::Cut => rig_options::cut(ui, desk),
+        Tool::Picker | Tool::Hand => {}
+    }
+}
 
-fn size(ui: &mut Ui, size: &mut f64) {
+pub(super) const NUMBER: f32 = 30.0 * GAP;
+
+pub(super) fn size(ui: &mut Ui, size: &mut f64) {
     Number::new("Size", SIZES, " px").decimals(1).logarithmic().width(NUMBER).show(ui, size);
 }
 
@@ -136,28 +147,4 @@ fn selection(ui: &mut Ui, desk: &mut Desk) {
         0 => "Nothing is selected.".to_owned(),
         count => format!("{count} selected"),
     });
-}
-
-fn pose(ui: &mut Ui, editor: &Editor) {
-    let document = editor.document();
-    match editor.picked_bone.as_ref().and_then(|id| document.armature.bone(id)) {
-        None if document.armature.bones.is_empty() => {
-            drop(ui.weak("This document has no bones yet. A script adds them."))
-        }
-        None => drop(ui.weak("Drag a bone to key it on this frame.")),
-        Some(bone) => {
-            let pose = pose_at(&document.pose_track, editor.frame()).remove(&bone.id).unwrap_or_default();
-            ui.label(bone.id.as_str());
-            let readings = [
-                ("Turn", format!("{:.1}°", pose.rotate)),
-                ("Move", format!("{:.0}, {:.0} px", pose.translate.x, pose.translate.y)),
-                ("Stretch", format!("{:.0}%", pose.scale.x * 100.0)),
-            ];
-            for (name, value) in readings {
-                ui.add_space(2.0 * GAP);
-                ui.weak(name);
-                ui.label(value);
-            }
-        }
-    }
 }

@@ -6,11 +6,8 @@ use super::grid::Grid;
 use crate::geometry::Segment;
 use crate::geometry::contour::Contour;
 
-/// How far a contour may stray from the smoothed border, in cells.
-const TOLERANCE: f64 = 0.3;
-
-/// Outlines run clockwise and holes against them.
-pub(super) fn contours(grid: &Grid, is_inside: impl Fn(usize) -> bool) -> Vec<Contour> {
+/// Outlines run clockwise and holes against them. They stray from the smoothed border by at most `tolerance`.
+pub(crate) fn trace(grid: &Grid, tolerance: f64, is_inside: impl Fn(usize) -> bool) -> Vec<Contour> {
     let size = IVec2::new(grid.width as i32, grid.height as i32);
     let index = |cell: IVec2| (cell.y * size.x + cell.x) as usize;
     let has = |cell: IVec2| cell.cmpge(IVec2::ZERO).all() && cell.cmplt(size).all() && is_inside(index(cell));
@@ -34,7 +31,7 @@ pub(super) fn contours(grid: &Grid, is_inside: impl Fn(usize) -> bool) -> Vec<Co
                 break;
             }
         }
-        let contour = simplified(&smoothed(&border, size.as_dvec2()));
+        let contour = simplified(&smoothed(&border, size.as_dvec2()), tolerance);
         if contour.len() >= 3 {
             contours.push(contour);
         }
@@ -61,11 +58,11 @@ fn smoothed(border: &[DVec2], size: DVec2) -> Vec<DVec2> {
 }
 
 /// Douglas and Peucker's simplification of a loop whose last point is its first. The result leaves that out.
-fn simplified(points: &[DVec2]) -> Contour {
+fn simplified(points: &[DVec2], tolerance: f64) -> Contour {
     let (mut kept, mut pending) = (Vec::new(), vec![(0, points.len() - 1)]);
     while let Some((from, to)) = pending.pop() {
         let strays = (from + 1..to).map(|at| (at, Segment(points[from], points[to]).distance(points[at])));
-        match strays.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, distance)| distance > TOLERANCE) {
+        match strays.max_by(|a, b| a.1.total_cmp(&b.1)).filter(|&(_, distance)| distance > tolerance) {
             Some((farthest, _)) => pending.extend([(farthest, to), (from, farthest)]),
             None => kept.push(points[from]),
         }

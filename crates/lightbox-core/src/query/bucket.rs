@@ -3,17 +3,14 @@
 //! The art is drawn as walls on a grid. A ball as wide as the gap rolls through the space round the point,
 //! and cannot get out. Then that space and all others grow until they meet: in the gaps, and under the walls.
 
-mod grid;
-mod trace;
-
 use std::collections::VecDeque;
 
 use glam::DVec2;
-use grid::Grid;
 
 use super::Ink;
 use crate::document::Form;
 use crate::geometry::contour::{Contour, edges};
+use crate::geometry::{Grid, trace};
 
 /// The most cells in the grid, and to a pixel. A small canvas is worked on finely and a large one coarsely.
 const MOST_CELLS: f64 = 2.2e6;
@@ -77,7 +74,7 @@ pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<
     claim(&mut owners, 0.0);
     grow(&grid, &mut owners, |_| true);
 
-    let contours = trace::contours(&grid, |cell| owners[cell] == Owner::Ours);
+    let contours = trace(&grid, 0.3, |cell| owners[cell] == Owner::Ours);
     contours
         .into_iter()
         .map(|contour| contour.into_iter().map(|point| (point / scale * 100.0).round() / 100.0).collect())

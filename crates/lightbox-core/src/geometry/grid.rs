@@ -2,10 +2,13 @@
 
 use glam::DVec2;
 
-pub(super) struct Grid {
+use super::Segment;
+use super::contour::{Contour, edges};
+
+pub(crate) struct Grid {
     pub width: usize,
     pub height: usize,
-    walls: Vec<bool>,
+    pub walls: Vec<bool>,
 }
 
 impl Grid {
@@ -17,6 +20,43 @@ impl Grid {
     /// The nearest cell.
     pub fn cell_at(&self, point: DVec2) -> usize {
         (point.y as usize).min(self.height - 1) * self.width + (point.x as usize).min(self.width - 1)
+    }
+
+    pub fn covers(&self, point: DVec2) -> bool {
+        point.min_element() >= 0.0 && point.x < self.width as f64 && point.y < self.height as f64
+    }
+
+    pub fn is_wall(&self, point: DVec2) -> bool {
+        self.covers(point) && self.walls[self.cell_at(point)]
+    }
+
+    /// Walls what a disc sweeps along a line, after its start.
+    pub fn add_band(&mut self, line: Segment, radius: f64) {
+        Segment(line.1, line.0).steps(radius * 0.75).for_each(|center| self.add_wall(center, radius));
+    }
+
+    /// Walls the cells whose centres lie in a region.
+    pub fn add_region(&mut self, region: &[Contour]) {
+        let mut crossings = Vec::new();
+        for edge in region.iter().flat_map(|contour| edges(contour)) {
+            let [top, bottom] = [edge.0.y.min(edge.1.y), edge.0.y.max(edge.1.y)]
+                .map(|y| (y.round() as usize).min(self.height));
+            crossings.extend((top..bottom).map(|row| {
+                let x = edge.at((row as f64 + 0.5 - edge.0.y) / (edge.1.y - edge.0.y)).x;
+                (
+                    row * self.width + (x.round() as usize).min(self.width),
+                    if edge.1.y > edge.0.y { 1 } else { -1 },
+                )
+            }));
+        }
+        crossings.sort_unstable();
+        let mut winding = 0;
+        for pair in crossings.windows(2) {
+            winding += pair[0].1;
+            if winding != 0 {
+                self.walls[pair[0].0..pair[1].0].fill(true);
+            }
+        }
     }
 
     /// Walls the cells whose centres lie in a disc.
@@ -34,12 +74,9 @@ impl Grid {
 
     /// Walls a chain of cells that touch at least at their corners, which paint cannot pass.
     pub fn add_line(&mut self, from: DVec2, to: DVec2) {
-        let (size, steps) = (
-            DVec2::new(self.width as f64, self.height as f64),
-            (from.distance(to) * 2.0).ceil().clamp(1.0, 1e6),
-        );
+        let steps = (from.distance(to) * 2.0).ceil().clamp(1.0, 1e6);
         for point in (0..=steps as u32).map(|step| from.lerp(to, f64::from(step) / steps)) {
-            if point.cmpge(DVec2::ZERO).all() && point.cmplt(size).all() {
+            if self.covers(point) {
                 let cell = self.cell_at(point);
                 self.walls[cell] = true;
             }

@@ -1,0 +1,119 @@
+//! Edits that make new bones from old ones.
+
+use std::sync::Arc;
+
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::batch::change_chosen;
+use super::bones::rename;
+use super::{AddBone, Batch, Op, SetBone};
+use crate::document::{Bone, Row};
+use crate::geometry::smoothstep;
+use crate::rig::{Skeleton, other_side};
+use crate::skin::refined;
+use crate::{Id, Invalid};
+
+/// The two halves of a split bone share the art within this share of the shorter one from their joint.
+const SHARED: f64 = 0.5;
+
+/// Splits a bone in two. The far half takes its children, and its weights beyond the new joint.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct SplitBone {
+    pub id: Id,
+    /// The id of the far half.
+    pub into: Id,
+    /// How far along the bone the new joint lies; halfway when left out.
+    pub at: Option<f64>,
+}
+
+impl Op for SplitBone {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let (Self { id, into, .. }, at) = (self, self.at.unwrap_or(0.5));
+        Invalid::outside(0.01..=0.99, "at", at)?;
+        let before = batch.document.clone();
+        let old = before.armature.require("id", id)?;
+        Invalid::unless(
+            before.armature.bone(into).is_none(),
+            "into",
+            format_args!("there is already a bone {into:?}"),
+        )?;
+        let (joint, armature) = (old.segment().at(at), Arc::make_mut(&mut batch.document.armature));
+        for bone in &mut armature.bones {
+            bone.tip = if bone.id == *id { joint } else { bone.tip };
+            bone.parent.iter_mut().filter(|parent| *parent == id).for_each(|parent| *parent = into.clone());
+        }
+        armature.bones.push(Bone { id: into.clone(), parent: Some(id.clone()), head: joint, ..old.clone() });
+        armature.sort();
+        batch.document.copy_stretch(id, into);
+
+        for layer in before.layers.iter().filter(|layer| {
+            layer.drawings.values().any(|drawing| drawing.marks.iter().any(|mark| mark.follows(id)))
+        }) {
+            batch.rework(&layer.id, None, None, |_, drawing, _| {
+                let bone = Skeleton::solve(&before.armature, &drawing.bind_pose).segment(old);
+                let band = SHARED * at.min(1.0 - at);
+                let share = |point: DVec2| smoothstep((bone.project(point) - at) / band / 2.0 + 0.5);
+                let following: Vec<bool> = drawing.marks.iter().map(|mark| mark.follows(id)).collect();
+                change_chosen(drawing, &following, |mark| {
+                    let dense = refined(mark, |_, segment| {
+                        let steps = ((bone.project(segment.1) - bone.project(segment.0)).abs() > 0.0)
+                            .then(|| (segment.length() / (bone.length() * band / 6.0)).ceil().min(1024.0));
+                        let places = (1..steps.unwrap_or(0.0) as u32)
+                            .map(|step| f64::from(step) / steps.unwrap_or(1.0));
+                        places.filter(|&t| (bone.project(segment.at(t)) - at).abs() < 1.3 * band).collect()
+                    });
+                    let rows = dense.rows().zip(dense.form.positions()).map(|(mut row, point)| {
+                        let moved = row.weight(id) * share(point);
+                        row.extend([(id, -moved), (into, moved)]);
+                        row
+                    });
+                    Ok(dense.with_rows(&rows.collect::<Vec<Row>>()))
+                })
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Gives bones partners across a line, or moves those that they have to match. A bone whose name has no side is
+/// renamed with `.L` or `.R`, for the side of the canvas that it lies on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct MirrorBones {
+    pub bones: Vec<Id>,
+    /// The x of the line, in the bind pose.
+    pub axis: f64,
+}
+
+impl Op for MirrorBones {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        Invalid::bad_point("axis", DVec2::X * self.axis)?;
+        let before = batch.document.armature.clone();
+        Invalid::in_each("bones", &self.bones, |id| before.require("", id).map(drop))?;
+        let flip = |point: DVec2| point.with_x(2.0 * self.axis - point.x);
+        for bone in before.bones.iter().filter(|bone| self.bones.contains(&bone.id)) {
+            let mut id = bone.id.clone();
+            if other_side(&id).is_none() {
+                id = id.with_suffix(if bone.segment().at(0.5).x < self.axis { ".L" } else { ".R" });
+                rename(batch, &bone.id, &id).map_err(|error| Invalid::new("bones", error.problem))?;
+            }
+            let (armature, other) =
+                (batch.document.armature.clone(), other_side(&id).expect("the name has a side"));
+            let parent = armature
+                .require("bones", &id)?
+                .parent
+                .as_ref()
+                .map(|parent| armature.partner(parent).clone());
+            let (head, tip) = (flip(bone.head), flip(bone.tip));
+            if armature.bone(&other).is_none() {
+                AddBone { id: other.clone(), parent: None, head, tip }.apply(batch)?;
+            }
+            let (head, tip, control) = (Some(head), Some(tip), Some(bone.control));
+            SetBone { parent: Some(parent), head, tip, control, ..SetBone::of(other) }.apply(batch)?;
+        }
+        Ok(())
+    }
+}

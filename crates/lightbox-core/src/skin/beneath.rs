@@ -1,0 +1,162 @@
+//! The weights of the art that lies under a place on the canvas.
+
+use glam::DVec2;
+
+use super::refine::{segment_ends, subdivided};
+use crate::Id;
+use crate::document::{Drawing, Form, Mark, Row, Weights};
+use crate::evaluate::Frame;
+use crate::geometry::contour::{self, Contour};
+use crate::geometry::{Rect, Segment, mean_value_shares, nearest_on};
+
+/// The most pixels between the points of a new mark.
+const STEP: f64 = 4.0;
+/// From one point of a new mark to the next, weights that differ by more than this belong to another part.
+const JUMP: f64 = 0.5;
+/// A mark may pass from one rigid part to the next within this share of a bone's length from their joint.
+const JOINT_REACH: f64 = 0.5;
+
+/// Bound marks as they show, bottom first.
+pub struct Beneath<'a> {
+    marks: Vec<Shown<'a>>,
+    frame: &'a Frame<'a>,
+}
+
+struct Shown<'a> {
+    weights: &'a Weights,
+    form: Form,
+    bounds: Rect,
+}
+
+impl<'a> Beneath<'a> {
+    /// The marks of `drawings` that have weights.
+    pub fn new(frame: &'a Frame, drawings: impl IntoIterator<Item = &'a Drawing>) -> Self {
+        let shown = |drawing: &'a Drawing| {
+            drawing.marks.iter().zip(frame.pose_marks(drawing, |_, form| (form.bounds(), form)))
+        };
+        let marks = drawings
+            .into_iter()
+            .filter(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()))
+            .flat_map(shown);
+        let marks = marks.filter_map(|(mark, (bounds, form))| {
+            Some(Shown { weights: mark.weights.as_ref()?, form, bounds })
+        });
+        Self { marks: marks.collect(), frame }
+    }
+
+    /// The weights of the top mark that comes within `reach` of the point.
+    pub fn top(&self, point: DVec2, reach: f64) -> Option<Row<'a>> {
+        self.within(point, reach).next()
+    }
+
+    fn within(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Row<'a>> {
+        let near = self.marks.iter().rev().filter(move |mark| mark.bounds.distance(point) <= reach);
+        near.map(move |mark| mark.at(point)).filter(move |found| found.0 <= reach).map(|found| found.1)
+    }
+
+    /// The weights of the top mark that covers the point, or else the nearest mark, of those that `suits` takes.
+    fn best(&self, point: DVec2, suits: impl Fn(&Row) -> bool) -> Option<Row<'a>> {
+        self.within(point, 0.0).find(&suits).or_else(|| {
+            let mut marks: Vec<_> =
+                self.marks.iter().map(|mark| (mark.bounds.distance(point), mark)).collect();
+            marks.sort_by(|a, b| a.0.total_cmp(&b.0));
+            let mut best = (f64::INFINITY, None);
+            for (least, mark) in marks {
+                if least >= best.0 {
+                    break;
+                }
+                let (distance, row) = mark.at(point);
+                if distance < best.0 && suits(&row) {
+                    best = (distance, Some(row));
+                }
+            }
+            best.1
+        })
+    }
+
+    /// The mark, which lies as it shows, with points to bend at and the weights of the art under each. Nothing
+    /// if there is no bound art.
+    ///
+    /// It keeps to the part that most of it lies on, so one that strays over the edge of an arm is not torn.
+    pub(crate) fn weigh(&self, mark: &Mark) -> Option<Mark> {
+        let dense = subdivided(&Mark { weights: None, ..mark.clone() }, STEP);
+        let points = dense.form.positions();
+        let mut rows: Vec<Row> =
+            points.iter().map(|&point| self.best(point, |_| true)).collect::<Option<_>>()?;
+        let part = rows.iter().filter_map(|row| Some((row.strongest()?, 1.0))).collect::<Row>().strongest();
+        let mut first = 0;
+        for length in dense.form.run_lengths() {
+            self.keep_whole(&mut rows[first..first + length], &points[first..first + length], part);
+            first += length;
+        }
+        let weights = Weights::of_rows(&rows);
+        let form = if weights.is_uniform() { mark.form.clone() } else { dense.form };
+        Some(Mark { form, weights: Some(weights), ..dense })
+    }
+
+    /// Walks both ways from the middle of the longest stretch on `part`, and takes no weights that jump.
+    fn keep_whole(&self, rows: &mut [Row<'a>], points: &[DVec2], part: Option<&Id>) {
+        let places: Vec<usize> = (0..rows.len()).collect();
+        let stretches = places.chunk_by(|&a, &b| rows[a].strongest() == rows[b].strongest());
+        let longest = stretches.max_by_key(|stretch| (rows[stretch[0]].strongest() == part, stretch.len()));
+        let start = longest.map_or(0, |stretch| stretch[stretch.len() / 2]);
+        let steps =
+            (start + 1..rows.len()).map(|at| (at - 1, at)).chain((0..start).rev().map(|at| (at + 1, at)));
+        for (before, at) in steps {
+            let last = rows[before].clone();
+            let follows =
+                |row: &Row| last.unlikeness(row) <= JUMP || self.is_at_joint(&last, row, points[at]);
+            if !follows(&rows[at]) {
+                rows[at] = self.best(points[at], follows).unwrap_or_else(|| last.clone());
+            }
+        }
+        // The nearest line changes from point to point, and its weights with it.
+        for _ in 0..2 {
+            let old = rows.to_vec();
+            for (row, three) in
+                rows[1..].iter_mut().zip(old.windows(3)).filter(|(_, three)| three[0] != three[2])
+            {
+                *row = three[1].toward(&three[0].toward(&three[2], 0.5), 0.5);
+            }
+        }
+    }
+
+    fn is_at_joint(&self, a: &Row, b: &Row, point: DVec2) -> bool {
+        let joins = |child: Option<&Id>, parent: Option<&Id>| {
+            let child = child
+                .and_then(|id| self.frame.document.armature.bone(id))
+                .filter(|child| child.parent.as_ref() == parent);
+            let bone = child.map(|child| self.frame.skeleton.segment(child));
+            bone.is_some_and(|bone| bone.0.distance(point) <= bone.length() * JOINT_REACH)
+        };
+        joins(a.strongest(), b.strongest()) || joins(b.strongest(), a.strongest())
+    }
+}
+
+impl<'a> Shown<'a> {
+    /// How far the mark's paint lies from the point, and its weights there.
+    fn at(&self, point: DVec2) -> (f64, Row<'a>) {
+        let (points, ends) = (self.form.positions(), segment_ends(&self.form));
+        let segments = ends.iter().enumerate().map(|(from, &to)| Segment(points[from], points[to]));
+        let place = nearest_on(segments, point).expect("a mark has points");
+        let on_border = || self.weights.at(place.index).toward(&self.weights.at(ends[place.index]), place.t);
+        match &self.form {
+            Form::Stroke(stroke) => ((place.distance - stroke.half_width(place.index)).max(0.0), on_border()),
+            Form::Fill(fill) if contour::contains(&fill.contours, point) => {
+                (0.0, row_inside(&fill.contours, self.weights, point).unwrap_or_else(on_border))
+            }
+            Form::Fill(_) => (place.distance, on_border()),
+        }
+    }
+}
+
+/// The weights inside a fill, from those of its border. Nothing on the border itself.
+pub(crate) fn row_inside<'a>(region: &[Contour], weights: &'a Weights, point: DVec2) -> Option<Row<'a>> {
+    if weights.is_uniform() {
+        return Some(weights.at(0));
+    }
+    let shares = mean_value_shares(region, point)?;
+    let weight =
+        |bone: usize| shares.iter().enumerate().map(|(at, share)| share * weights.row(at)[bone]).sum();
+    weights.bones().iter().enumerate().map(|(bone, id)| (id, weight(bone))).collect::<Row>().normalized()
+}
