@@ -103,15 +103,19 @@ fn p4_pen_up_changes_no_pixel() {
 
 #[test]
 fn every_tool_cancels_at_every_step_and_a_whole_gesture_is_one_undo() {
-    let start =
-        sheet(json!([arm(), stroke(json!({"size": 4}), json!([[188, 100, 1], [188, 190, 1]]), json!({}))]));
+    let start = sheet(json!([
+        arm(),
+        stroke(json!({"size": 4}), json!([[188, 100, 1], [188, 190, 1], [168, 166, 1]]), json!({}))
+    ]));
     let events = drag(&arc([128.0, 128.0], 0.0, 70.0, 6));
     for &tool in Workspace::ALL.iter().flat_map(|workspace| workspace.tools()) {
         for cancel_after in 1..=events.len() {
             let mut editor = editor_of(start.clone());
             editor.run(Command::SelectAll);
             editor.run(Command::Use(tool));
+            editor.picked_bone = Some("lower".into());
             events[..cancel_after].iter().for_each(|&event| editor.pointer([event]));
+            editor.wait_for_job();
             if cancel_after == events.len() && ![Tool::Hand, Tool::Picker].contains(&tool) {
                 assert_ne!(**editor.document(), start, "{tool:?}");
                 editor.run(Command::Undo);

@@ -42,7 +42,7 @@ fn edits_after_an_undo_are_saved_and_a_failed_save_counts_for_nothing() {
     editor.session.save(&path).unwrap();
     editor.run(Command::Undo);
     assert!(editor.session.has_unsaved_work());
-    editor.run(Command::AutoBind);
+    editor.run(Command::LockLayer);
     assert!(editor.session.save(&folder.path().join("missing/a.lightbox")).is_err());
     assert!(editor.session.has_unsaved_work());
     editor.session.save(&path).unwrap();

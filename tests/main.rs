@@ -1,5 +1,6 @@
 //! Every test that crosses crates, in one binary.
 
+mod binding;
 mod brush;
 mod cli;
 mod compositing;
@@ -12,9 +13,11 @@ mod lasting;
 mod promises;
 mod properties;
 mod rig;
+mod rigging;
 mod studio;
 mod support;
 mod svg;
 #[cfg(target_os = "linux")]
 mod wayland;
+mod weights;
 mod window;

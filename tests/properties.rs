@@ -11,7 +11,7 @@ use crate::support::*;
 
 /// Some of these are refused, as when they name a mark or bone that has gone.
 fn any_edit() -> impl Strategy<Value = Value> {
-    let numbers = (0..18, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    let numbers = (0..24, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
     numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
         let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
         let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
@@ -32,6 +32,12 @@ fn any_edit() -> impl Strategy<Value = Value> {
             14 => at("bucketFill", json!({"at": [a, b], "gap": c / 8.0, "color": "#80c040"})),
             15 => at("copyMarks", json!({"fromLayer": "art", "fromFrame": 0})),
             16 => json!([{"op": "setSwatch", "id": "w", "color": format!("#{choice}00000")}, at("recolorMarks", json!({"marks": [mark], "swatch": "w"}))]),
+            17 => at("paintWeights", json!({"bone": bone, "mode": (["add", "subtract", "smooth", "replace"][choice / 2]), "path": path, "radius": 2.0 + g, "strength": 1, "mirror": (h > 128.0).then_some(h / 2.0)})),
+            18 => at("cutPart", json!({"region": triangle, "bones": if choice < 4 { vec![bone] } else { vec!["upper", "lower"] }})),
+            19 => at("attachMarks", json!({"marks": [mark]})),
+            20 => json!([{"op": "setSkinning", "keepVolume": choice < 5}, at("moveMarks", json!({"rotate": a, "pivot": [b, c], "posed": true}))]),
+            21 => json!([{"op": "splitBone", "id": bone, "into": mark}, {"op": "setBone", "id": bone, "head": [a, b], "control": choice == 0}]),
+            22 => json!([at("mirrorWeights", json!({"axis": a, "from": "left"})), at("pruneWeights", json!({"below": b / 512.0}))]),
             _ => json!({"op": "removeBone", "id": bone}),
         }
     })

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use glam::DVec2;
 use lightbox_core::Document;
-use lightbox_core::evaluate::Evaluator;
-use lightbox_core::query::inspect;
+use lightbox_core::evaluate::{Evaluator, Frame};
+use lightbox_core::query::{inspect, posed_forms};
 use lightbox_render::{Image, View, cpu};
 use serde_json::{Value, json};
 
@@ -149,6 +149,38 @@ pub fn reloaded(document: &Document) -> Document {
 pub fn points(document: &Document, frame: u32, stroke: usize) -> Vec<DVec2> {
     let points = inspect(document, frame, true).layers.remove(0).strokes.remove(stroke).points.unwrap();
     points.into_iter().map(|[x, y, _]| DVec2::new(x, y)).collect()
+}
+
+/// A bone's weight at the control point that lies nearest a place in the bind pose, on one mark of the bottom layer.
+pub fn weight_near(document: &Document, mark: usize, bone: &'static str, place: [f64; 2]) -> f64 {
+    let (mark, distance) = (&marks_of(document)[mark], |point: DVec2| point.distance(place.into()));
+    let points = mark.form.positions().into_iter().zip(mark.rows());
+    points.min_by(|a, b| distance(a.0).total_cmp(&distance(b.0))).unwrap().1.weight(&bone.into())
+}
+
+pub fn marks_of(document: &Document) -> &[std::sync::Arc<lightbox_core::document::Mark>] {
+    &document.layers[0].drawings[&0].marks
+}
+
+/// The farthest that any point of a mark of the bottom layer lies from its place in the bind pose.
+pub fn moved_by(document: &Document, frame: u32, mark: usize) -> f64 {
+    let posed = posed_forms(&Frame::new(document, frame), &document.layers[0]).remove(mark).positions();
+    posed
+        .iter()
+        .zip(marks_of(document)[mark].form.positions())
+        .map(|(a, b)| a.distance(b))
+        .fold(0.0, f64::max)
+}
+
+#[track_caller]
+pub fn assert_bound(document: &Document) {
+    let mut rows = marks_of(document).iter().flat_map(|mark| mark.rows());
+    assert!(rows.all(|row| (row.share(|_| true) - 1.0).abs() < 1e-9 && row.iter().all(|(_, weight)| weight > 0.0)));
+}
+
+/// A 4 px line through places.
+pub fn line(places: &[[i32; 2]], more: Value) -> Value {
+    stroke(json!({"size": 4}), places.iter().map(|[x, y]| json!([x, y, 1])).collect(), more)
 }
 
 pub fn tip(document: &Document, frame: u32, bone: &'static str) -> DVec2 {

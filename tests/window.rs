@@ -56,6 +56,28 @@ fn buttons_run_their_commands_and_an_idle_window_rests() {
 }
 
 #[test]
+fn a_bone_is_found_renamed_reparented_locked_and_mirrored_in_the_tree() {
+    let mut harness = harness();
+    click(&mut harness, "Rig");
+    let mut type_into = |label: &str, text: &str, then: &str| {
+        click(&mut harness, label);
+        harness.event(egui::Event::Text(text.to_owned()));
+        harness.key_press(egui::Key::Enter);
+        harness.run();
+        assert!(harness.query_by_label("upper").is_none());
+        click(&mut harness, then);
+    };
+    type_into("Find a bone", "LOW", "lower");
+    type_into("Bone name", "lower arm", "Lock Weights");
+    for label in ["Teal", "Parent bone", "None", "Mirror Bones"] {
+        click(&mut harness, label);
+    }
+    let armature = &harness.state().editor.document().armature;
+    let bone = armature.bone(&"lower arm.R".into()).unwrap();
+    assert!(bone.locked && bone.color.is_some() && bone.parent.is_none() && armature.bones.len() == 3);
+}
+
+#[test]
 fn a_number_can_be_typed_and_no_key_fires_meanwhile() {
     let mut harness = harness();
     click(&mut harness, "Size");

@@ -83,9 +83,10 @@ impl Op for PruneWeights {
         batch.rework(&self.layer, self.frame, self.marks.as_deref(), |_, drawing, chosen| {
             change_chosen(drawing, chosen, |mark| {
                 let rows = mark.rows().map(|row| {
-                    let kept = row
-                        .iter()
-                        .filter(|&(bone, weight)| weight >= self.below || Some(bone) == row.strongest());
+                    let strongest =
+                        row.among(|bone| !balance.is_locked(bone)).and_then(|free| free.strongest());
+                    let kept =
+                        row.iter().filter(|&(bone, weight)| weight >= self.below || Some(bone) == strongest);
                     let kept: Row = kept.collect();
                     if kept == row { row } else { balance.replace(&row, &kept) }
                 });
