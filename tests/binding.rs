@@ -177,5 +177,8 @@ fn mirrored_bones_are_named_for_their_sides_and_follow_a_second_mirroring() {
     ]));
     let hand = document.armature.bone(&"hand.L".into()).unwrap();
     assert_eq!((hand.parent.clone(), hand.tip), (Some("arm.L".into()), DVec2::new(20.0, 200.0)));
-    assert!(document.armature.bones.len() == 6 && document.pose_track.bones.contains_key(&"arm.R".into()));
+    assert!(
+        document.armature.bones.len() == 6
+            && document.pose_track.curves_of(Some(&"arm.R".into())).count() == 1
+    );
 }

@@ -86,6 +86,31 @@ fn render_and_export_show_what_the_document_holds() {
 }
 
 #[test]
+fn a_clip_is_rendered_exported_and_listed_by_name_through_the_camera() {
+    let folder = Folder::new();
+    let zoom = json!({"op": "setKeys", "keys": [{"channel": "zoom", "frame": 12, "value": 2}]});
+    folder.ok(
+        "edit wave.lightbox -",
+        &json!([{"op": "setClip", "id": "back", "from": 12, "to": 15}, zoom]).to_string(),
+    );
+    let document = lightbox_io::load(&folder.0.path().join("wave.lightbox")).unwrap();
+    folder.ok("render wave.lightbox -o a.png --clip back --frame 5 --scale 0.25", "");
+    folder.ok("export wave.lightbox --format png -o out --clip back --scale 0.25", "");
+    assert_eq!(
+        [folder.image("a.png"), folder.image("out/frame_0001.png")],
+        [0, 1].map(|_| picture_at(&document, 13, 0.25))
+    );
+    assert_eq!(fs::read_dir(folder.0.path().join("out")).unwrap().count(), 4);
+    assert_eq!(folder.ok("inspect wave.lightbox --clip back", "")["camera"]["zoom"], 2.0);
+    assert_eq!(folder.ok("timeline wave.lightbox", "")["clips"][0]["id"], "back");
+    assert!(
+        folder
+            .fails(1, "inspect wave.lightbox --clip run", "")
+            .contains(r#"no clip "run"; the clips are ["back"]"#)
+    );
+}
+
+#[test]
 fn inspect_gives_the_posed_frame() {
     let folder = Folder::new();
     let script = json!([

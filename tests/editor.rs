@@ -103,8 +103,13 @@ fn p4_pen_up_changes_no_pixel() {
 
 #[test]
 fn every_tool_cancels_at_every_step_and_a_whole_gesture_is_one_undo() {
+    let later = [
+        line(&[[150, 180], [150, 200]], json!({"frame": 4})),
+        json!({"op": "setAnchor", "id": "a", "bone": "lower", "at": [188, 128]}),
+    ];
     let start = sheet(json!([
         arm(),
+        later,
         stroke(json!({"size": 4}), json!([[188, 100, 1], [188, 190, 1], [168, 166, 1]]), json!({}))
     ]));
     let events = drag(&arc([128.0, 128.0], 0.0, 70.0, 6));

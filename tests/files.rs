@@ -104,6 +104,7 @@ fn imports_point_up_the_list_of_crates() {
         ("lightbox-render", &["lightbox_io", "egui", "Document", "::edit", "std::fs"]),
         ("lightbox-io", &["lightbox_app", "egui"]),
         ("lightbox-app/src/editor", &["egui", "winit", "crate::gui", "crate::cli"]),
+        ("lightbox-app/src/screen", &["egui", "crate::gui", "crate::cli"]),
         ("lightbox-app/src/pen", &["egui::", "crate::gui", "crate::editor"]),
     ];
     for (root, words) in forbidden {

@@ -1,5 +1,6 @@
 //! Every test that crosses crates, in one binary.
 
+mod animating;
 mod binding;
 mod brush;
 mod cli;
@@ -9,6 +10,7 @@ mod editor;
 mod faults;
 mod files;
 mod gpu;
+mod inbetween;
 mod lasting;
 mod promises;
 mod properties;
@@ -17,6 +19,7 @@ mod rigging;
 mod studio;
 mod support;
 mod svg;
+mod timing;
 #[cfg(target_os = "linux")]
 mod wayland;
 mod weights;

@@ -11,7 +11,7 @@ use crate::support::*;
 
 /// Some of these are refused, as when they name a mark or bone that has gone.
 fn any_edit() -> impl Strategy<Value = Value> {
-    let numbers = (0..24, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    let numbers = (0..31, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
     numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
         let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
         let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
@@ -38,6 +38,12 @@ fn any_edit() -> impl Strategy<Value = Value> {
             20 => json!([{"op": "setSkinning", "keepVolume": choice < 5}, at("moveMarks", json!({"rotate": a, "pivot": [b, c], "posed": true}))]),
             21 => json!([{"op": "splitBone", "id": bone, "into": mark}, {"op": "setBone", "id": bone, "head": [a, b], "control": choice == 0}]),
             22 => json!([at("mirrorWeights", json!({"axis": a, "from": "left"})), at("pruneWeights", json!({"below": b / 512.0}))]),
+            23 | 24 => json!([stroke(brushes()[choice].clone(), path, json!({"frame": 6})), fill(json!([triangle]), json!({"frame": 6})), {"op": "inbetween", "layer": "art", "from": frame, "to": 6, "armature": ([None, Some(true), Some(false)][choice % 3])}]),
+            25 => json!({"op": "retime", "keys": [{"frame": frame}], "by": choice as i32 - 2, "copy": a > 128.0}),
+            26 => json!({"op": "insertFrames", "at": frame, "count": choice as i32 - 4}),
+            27 => json!({"op": "setClip", "id": mark, "from": frame, "to": frame as usize + choice / 2}),
+            28 => json!([{"op": "setAnchor", "id": mark, "bone": bone, "at": [a, b]}, at("pinAnchor", json!({"anchor": mark, "at": [c, d]})), {"op": "savePose", "id": mark, "frame": frame}]),
+            29 => json!([at("addDrawing", json!({"frame": frame + 1, "copyOf": 0})), {"op": "setKeys", "keys": [{"channel": "zoom", "frame": frame, "value": a / 99.0, "leave": {"slope": -b}}]}]),
             _ => json!({"op": "removeBone", "id": bone}),
         }
     })
@@ -53,7 +59,7 @@ proptest! {
         for (step, frame) in steps {
             document = try_edit(&document, step).unwrap_or(document);
             prop_assert!(reloaded(&document) == document);
-            canvas.draw(evaluator.evaluate(&document, frame), view_of(&document, 1.0));
+            canvas.draw(evaluator.evaluate(&document, frame), view_of(&document, 1.0).through(document.lens(frame)));
             prop_assert_eq!(canvas.image(), &picture(&document, frame));
         }
     }

@@ -156,3 +156,32 @@ fn the_eraser_line_repair_and_transform_act_where_the_art_shows() {
     let pairs = points(editor.document(), 0, 0).into_iter().zip(points(&before, 0, 0));
     pairs.for_each(|(now, then)| assert_near(now - then, [10.0, 7.0]));
 }
+
+#[test]
+fn a_detail_on_a_new_layer_follows_the_bone_under_it_and_not_the_fills_far_edges() {
+    let side = bone("side", Some("upper"), [40, 60], [120, 60]);
+    let mut editor = editor_of(sheet(json!([
+        arm(),
+        side,
+        fill(json!([rectangle(20.0, 50.0, 236.0, 200.0)]), json!({})),
+        bind()
+    ])));
+    editor.run(Command::Enter(Workspace::Rig));
+    pen(&mut editor, Tool::Pose, &[[110, 60], [110, 50]]);
+    editor.run(Command::AddLayer);
+    pen(&mut editor, Tool::Brush, &[[50, 128], [70, 130]]);
+    assert!(editor.drawing().unwrap().marks[0].rows().all(|row| row.weight(&"upper".into()) > 0.99));
+}
+
+#[test]
+fn binding_again_keeps_a_cut_and_renaming_keeps_a_pair() {
+    let cut = on_art("cutPart", json!({"region": rectangle(140.0, 0.0, 256.0, 256.0), "bones": ["lower"]}));
+    let start =
+        sheet(json!([arm(), sleeve(), bind(), cut, {"op": "mirrorBones", "bones": ["lower"], "axis": 100}]));
+    let mut editor = editor_of(start.clone());
+    editor.run(Command::Rig(OnRig::AutoBind));
+    editor.wait_for_job();
+    assert_eq!(**editor.document(), start);
+    editor.rename_bone("lower.R".into(), "hand".into());
+    assert_eq!(editor.document().armature.partner(&"hand.R".into()).as_str(), "hand.L");
+}

@@ -90,7 +90,10 @@ pub fn view_of(document: &Document, scale: f64) -> View {
 }
 
 pub fn picture_at(document: &Document, frame: u32, scale: f64) -> Image {
-    cpu::render(Evaluator::default().evaluate(document, frame), view_of(document, scale))
+    cpu::render(
+        Evaluator::default().evaluate(document, frame),
+        view_of(document, scale).through(document.lens(frame)),
+    )
 }
 
 pub fn picture(document: &Document, frame: u32) -> Image {

@@ -77,6 +77,47 @@ fn a_bone_is_found_renamed_reparented_locked_and_mirrored_in_the_tree() {
     assert!(bone.locked && bone.color.is_some() && bone.parent.is_none() && armature.bones.len() == 3);
 }
 
+fn drag_between(harness: &mut Harness<App>, from: egui::Pos2, to: egui::Pos2) {
+    harness.hover_at(from);
+    harness.drag_at(from);
+    harness.run_steps(2);
+    harness.hover_at(to);
+    harness.run_steps(2);
+    harness.drop_at(to);
+    harness.run_ok();
+}
+
+#[test]
+fn the_timeline_scrubs_boxes_moves_scales_and_edits_a_curve() {
+    use crate::timing::{key_frames, rigged, turn_at, turns};
+    let mut harness = harness();
+    harness
+        .state_mut()
+        .editor
+        .switch_to(Session::untitled(rigged(turns("linear", &[(0, 0), (4, 40), (8, 0)]))));
+    click(&mut harness, "Animate");
+    let grid = harness.get_by_label("Drawings and Keys").rect();
+    // Rows count down from the ruler's band, at -1.
+    let at =
+        |frame: f32, row: f32| grid.min + egui::vec2((frame + 0.5) * grid.width() / 25.0, row * 24.0 + 12.0);
+    drag_between(&mut harness, at(1.0, -1.5), at(6.0, -1.5));
+    assert_eq!(harness.state().editor.frame(), 6);
+    drag_between(&mut harness, at(10.0, 2.2), at(2.0, 1.0));
+    drag_between(&mut harness, at(4.0, 1.0), at(6.0, 1.0));
+    assert_eq!(key_frames(harness.state().editor.document()), [0, 6, 10]);
+    drag_between(&mut harness, at(10.0, -0.8), at(14.0, -0.8));
+    assert_eq!(key_frames(harness.state().editor.document()), [0, 6, 14]);
+
+    click(&mut harness, "Graph Editor");
+    let peak = egui::pos2(at(6.0, 0.0).x, grid.top() + grid.height() * 0.15 / 1.3);
+    drag_between(&mut harness, peak, peak + egui::vec2(0.0, grid.height() / 2.6));
+    assert!((turn_at(harness.state().editor.document(), 6, "lower") - 20.0).abs() < 0.5);
+    assert_eq!(
+        harness.state().editor.session.history.labels().0[1..],
+        ["Retime", "Scale Time", "Edit Curve"]
+    );
+}
+
 #[test]
 fn a_number_can_be_typed_and_no_key_fires_meanwhile() {
     let mut harness = harness();

@@ -1,6 +1,6 @@
-"""Makes the manual's picture of the window.
+"""Makes the manual's pictures of the window.
 
-    screenshot.py target/release/lightbox docs/window.png
+    screenshot.py target/release/lightbox docs
 """
 import pathlib
 import subprocess
@@ -9,9 +9,11 @@ import tempfile
 
 from pen_display import PenDisplay
 
-binary, picture = sys.argv[1:]
+binary, docs = sys.argv[1:]
 with tempfile.TemporaryDirectory() as folder, PenDisplay() as display:
     document = f"{folder}/wave.lightbox"
     subprocess.run([binary, "edit", document, pathlib.Path(__file__).parent / "../examples/wave.json"], check=True)
     display.launch([binary, document])
-    display.screenshot(picture, settle=2.0)
+    for name, keys in [("window", ["1"]), ("rigging", ["2", "w"]), ("animation", ["3", "o", *["period"] * 6])]:
+        display.keys(*keys)
+        display.screenshot(f"{docs}/{name}.png", settle=3.0)

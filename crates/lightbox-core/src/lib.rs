@@ -14,6 +14,7 @@ mod history;
 mod id;
 mod invalid;
 pub mod limits;
+pub mod morph;
 mod progress;
 pub mod query;
 pub mod rig;

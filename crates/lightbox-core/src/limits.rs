@@ -17,3 +17,5 @@ pub const TEXTURE_SIDE: u32 = 2048;
 pub const SCALE: f64 = 1000.0;
 /// Magnitude of an angle, in degrees.
 pub const ANGLE: f64 = 1e7;
+/// How many times the camera can enlarge, or shrink.
+pub const CAMERA_ZOOM: f64 = 64.0;

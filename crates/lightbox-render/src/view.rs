@@ -1,4 +1,5 @@
 use glam::{DAffine2, DVec2, UVec2, Vec2};
+
 use lightbox_core::geometry::Rect;
 
 /// The most pixels along one side of a picture, and in all of it.
@@ -42,6 +43,11 @@ impl View {
         } else {
             Err(ViewError { scale, size })
         }
+    }
+
+    /// The same view of what a camera sees. `lens` takes the canvas to the camera's picture.
+    pub fn through(self, lens: Option<DAffine2>) -> Self {
+        lens.map_or(self, |lens| Self { transform: self.transform * lens, ..self })
     }
 
     /// Picture pixels to a canvas pixel.

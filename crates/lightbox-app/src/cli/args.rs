@@ -46,6 +46,13 @@ pub(super) enum Command {
         #[arg(long)]
         points: bool,
     },
+    /// Print the clips, the keys and each layer's drawings in JSON.
+    Timeline {
+        file: PathBuf,
+        /// Include how the inbetweener pairs the marks of each drawing with those of the next.
+        #[arg(long)]
+        pairs: bool,
+    },
     /// Draw one frame to a PNG with straight alpha.
     Render {
         file: PathBuf,
@@ -68,15 +75,19 @@ pub(super) enum Command {
         out: PathBuf,
         #[command(flatten)]
         scale: ScaleArg,
+        #[command(flatten)]
+        clip: ClipArg,
     },
     /// Play every frame afresh, and print the median times in JSON.
     Bench {
         file: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
-        /// Time drawing, erasing and filling on the CPU, in place of playing.
+        /// Time drawing, rigging and animating on the CPU, in place of playing.
         #[arg(long, conflicts_with = "backend")]
         gestures: bool,
+        #[command(flatten)]
+        clip: ClipArg,
     },
     /// Print the JSON Schema of a script.
     Schema,
@@ -87,6 +98,15 @@ pub(super) struct FrameArg {
     /// The frame, counted from 0.
     #[arg(long, value_name = "N", default_value_t = 0, value_parser = value_parser!(u32).range(..i64::from(limits::FRAMES)))]
     pub frame: u32,
+    #[command(flatten)]
+    pub clip: ClipArg,
+}
+
+#[derive(clap::Args)]
+pub(super) struct ClipArg {
+    /// Work on this clip alone. Its frames count from 0.
+    #[arg(long, value_name = "NAME")]
+    pub clip: Option<String>,
 }
 
 #[derive(clap::Args)]

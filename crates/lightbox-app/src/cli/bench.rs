@@ -1,6 +1,7 @@
 //! Times playback, with no pixel or pose carried from one frame to another.
 
 use std::hint::black_box;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use lightbox_core::Document;
@@ -24,9 +25,9 @@ pub(super) struct Report {
     adapter: String,
 }
 
-pub(super) fn run(document: &Document, backend: Backend) -> Outcome<Report> {
+pub(super) fn run(document: &Document, frames: Range<u32>, backend: Backend) -> Outcome<Report> {
     let view = View::whole(document.canvas.size(), 1.0)?;
-    let solve_ms = median_ms(document, |number| {
+    let solve_ms = median_ms(&frames, |number| {
         let frame = Frame::new(document, number);
         let drawings = document
             .layers
@@ -44,9 +45,9 @@ pub(super) fn run(document: &Document, backend: Backend) -> Outcome<Report> {
     let (frame_ms, adapter) = match backend {
         Backend::Cpu => {
             let mut canvas = cpu::Canvas::default();
-            let time = median_ms(document, |frame| {
+            let time = median_ms(&frames, |frame| {
                 canvas.forget();
-                canvas.draw(evaluate(frame), view);
+                canvas.draw(evaluate(frame), view.through(document.lens(frame)));
                 Ok(())
             });
             (time?, canvas.adapter())
@@ -54,9 +55,9 @@ pub(super) fn run(document: &Document, backend: Backend) -> Outcome<Report> {
         Backend::Gpu => {
             let device = gpu::Gpu::headless()?;
             let mut canvas = gpu::Canvas::new(device.clone());
-            let time = median_ms(document, |frame| {
+            let time = median_ms(&frames, |frame| {
                 canvas.forget();
-                canvas.draw(evaluate(frame), view)?;
+                canvas.draw(evaluate(frame), view.through(document.lens(frame)))?;
                 Ok(device.wait()?)
             });
             (time?, device.name().to_owned())
@@ -66,11 +67,11 @@ pub(super) fn run(document: &Document, backend: Backend) -> Outcome<Report> {
 }
 
 /// One untimed frame comes first, in which the dabs are walked in bind space.
-fn median_ms(document: &Document, mut play: impl FnMut(u32) -> Outcome) -> Outcome<f64> {
-    play(0)?;
+fn median_ms(frames: &Range<u32>, mut play: impl FnMut(u32) -> Outcome) -> Outcome<f64> {
+    play(frames.start)?;
     let (began, mut times) = (Instant::now(), Vec::new());
     while began.elapsed() < LEAST_TIME {
-        for frame in 0..document.frame_count() {
+        for frame in frames.clone() {
             let start = Instant::now();
             play(frame)?;
             times.push(start.elapsed());

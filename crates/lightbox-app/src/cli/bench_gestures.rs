@@ -4,16 +4,16 @@ use std::time::Instant;
 
 use glam::DVec2;
 use lightbox_core::Document;
-use lightbox_core::edit::PaintMode;
-use lightbox_core::evaluate::Evaluator;
-use lightbox_render::cpu;
+use lightbox_core::edit::{BakeOn, PaintMode};
+
 use serde_json::{Value, json};
 
 use crate::editor::presets::BUILT_IN;
 use crate::editor::tools::Tool;
-use crate::editor::{Command, Editor, OnRig, Session};
+use crate::editor::{Command, Editor, OnRig, OnTime, Session, Switch};
 use crate::gui::HeatMap;
 use crate::pen::{Button, Event, Phase, Sample};
+use crate::screen::{Screen, paper};
 
 const STROKES: u32 = 9;
 const SAMPLES: u32 = 200;
@@ -21,8 +21,7 @@ const SAMPLES: u32 = 200;
 /// An editor whose view is the whole canvas at its true size.
 struct Bench {
     editor: Editor,
-    evaluator: Evaluator,
-    canvas: cpu::Canvas,
+    screen: Screen,
     heat: HeatMap,
 }
 
@@ -30,9 +29,9 @@ impl Bench {
     fn milliseconds(&mut self, act: impl FnOnce(&mut Editor)) -> f64 {
         let start = Instant::now();
         act(&mut self.editor);
-        let list = self.evaluator.evaluate_frame(&self.editor.posed());
+        self.screen.lay_skins(&self.editor, &self.editor.ghosts());
         self.heat.shapes(&self.editor, self.editor.viewport.to_screen());
-        self.canvas.draw(list, self.editor.viewport.view());
+        self.screen.draw(&self.editor, paper(self.editor.document()));
         start.elapsed().as_secs_f64() * 1e3
     }
 
@@ -58,12 +57,14 @@ impl Bench {
             times[1].push(self.milliseconds(|editor| editor.pointer(event(Phase::Up(Button::Tip), samples))));
             times[2].push(self.milliseconds(|editor| _ = editor.run(Command::Undo)));
         }
-        let [sample, pen_up, undo] = times.map(|mut times| {
-            times.sort_by(f64::total_cmp);
-            (times[times.len() / 2] * 1e3).round() / 1e3
-        });
+        let [sample, pen_up, undo] = times.map(median);
         json!({"sampleMs": sample, "penUpMs": pen_up, "undoMs": undo})
     }
+}
+
+pub(super) fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    (times[times.len() / 2] * 1e3).round() / 1e3
 }
 
 /// The medians for each gesture, by name.
@@ -71,12 +72,8 @@ pub(super) fn run(document: Document) -> Value {
     let (size, mut editor) = (document.canvas.size(), Editor::new(Session::untitled(document)));
     editor.viewport.lay_out(size, size);
     editor.viewport.actual_size();
-    let mut bench = Bench {
-        editor,
-        evaluator: Evaluator::default(),
-        canvas: cpu::Canvas::default(),
-        heat: HeatMap::new(&egui::Context::default()),
-    };
+    let mut bench =
+        Bench { editor, screen: Screen::default(), heat: HeatMap::new(&egui::Context::default()) };
     bench.milliseconds(|_| {});
     let mut report = json!({});
     for preset in BUILT_IN.iter() {
@@ -86,6 +83,21 @@ pub(super) fn run(document: Document) -> Value {
     for (tool, samples) in [(Tool::Eraser, SAMPLES / 2), (Tool::Repair, SAMPLES / 8), (Tool::Fill, 1)] {
         report[Command::Use(tool).info().label] = bench.drag(tool, samples);
     }
+    let (onion, frames) = (Command::Time(OnTime::Toggle(Switch::Onion)), bench.editor.timeline_length());
+    bench.milliseconds(|editor| _ = editor.run(onion));
+    // Short of the frames that the first skins wrapped round to, so that every step has one to draw.
+    let steps = (0..frames.saturating_sub(5).clamp(1, 100))
+        .map(|_| bench.milliseconds(|editor| _ = editor.run(Command::NextFrame)));
+    report["onionStepMs"] = json!(median(steps.collect()));
+    bench.editor.run(onion);
+    bench.editor.go_to(0);
+    report["timelineMs"] = json!(super::bench_timeline::run());
+    let bake = |editor: &mut Editor| {
+        editor.bake([0, frames - 1], BakeOn::Step);
+        editor.wait_for_job();
+    };
+    report["bakeMs"] = json!(bench.milliseconds(bake).round());
+    bench.editor.run(Command::Undo);
     if let Some(bone) = bench.editor.document().armature.bones.get(1).map(|bone| bone.id.clone()) {
         bench.editor.picked_bone = Some(bone);
         bench.editor.run(Command::Rig(OnRig::TakeKeyedPose));

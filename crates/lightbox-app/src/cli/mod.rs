@@ -3,17 +3,19 @@
 mod args;
 mod bench;
 mod bench_gestures;
+mod bench_timeline;
 
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
+use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 
-use args::{Args, Backend, Command, Format};
+use args::{Args, Backend, ClipArg, Command, Format, FrameArg};
 use clap::Parser;
 use indicatif::ProgressBar;
 use lightbox_core::evaluate::Evaluator;
-use lightbox_core::{Document, edit, query};
+use lightbox_core::{Document, Id, edit, query};
 use lightbox_io::{FileError, Problem, export, import, load, save};
 use lightbox_render::{View, cpu, gpu};
 use serde::Serialize;
@@ -50,33 +52,59 @@ fn execute(command: Command) -> Outcome {
             Ok(())
         }
         Command::Inspect { file, frame, points } => {
-            print(&query::inspect(&load(&file)?, frame.frame, points))
+            let document = load(&file)?;
+            let inspection = query::inspect(&document, frame_of(&document, &file, &frame)?, points);
+            let frames = frames_of(&document, &file, &frame.clip)?.len() as u32;
+            print(&query::Inspection { frame: frame.frame, frames, ..inspection })
         }
+        Command::Timeline { file, pairs } => print(&query::timeline(&load(&file)?, pairs)),
         Command::Render { file, out, frame, scale, backend } => {
             protect(&file, &out)?;
             let document = load(&file)?;
             let view = View::whole(document.canvas.size(), scale.scale)
                 .map_err(|error| FileError::new(&file, error))?;
-            let list = Evaluator::default().evaluate(&document, frame.frame);
+            let frame = frame_of(&document, &file, &frame)?;
+            let (list, view) =
+                (Evaluator::default().evaluate(&document, frame), view.through(document.lens(frame)));
             let image = match backend {
                 Backend::Cpu => cpu::render(list, view),
                 Backend::Gpu => gpu::render(&gpu::Gpu::headless()?, &list, view)?,
             };
             Ok(export::png(&image, &out)?)
         }
-        Command::Export { file, format: Format::Png, out, scale } => {
+        Command::Export { file, format: Format::Png, out, scale, clip } => {
             let document = load(&file)?;
-            let bar = ProgressBar::new(document.frame_count().into());
-            let written =
-                export::png_frames(&document, &out, scale.scale, |done| bar.set_position(done.into()));
+            let frames = frames_of(&document, &file, &clip)?;
+            let bar = ProgressBar::new(frames.len() as u64);
+            let written = export::png_frames(&document, frames, &out, scale.scale, |done| {
+                bar.set_position(done.into())
+            });
             bar.finish_and_clear();
             eprintln!("{}: wrote frames 0 to {}", out.display(), written? - 1);
             Ok(())
         }
         Command::Bench { file, gestures: true, .. } => print(&bench_gestures::run(load(&file)?)),
-        Command::Bench { file, backend, .. } => print(&bench::run(&load(&file)?, backend)?),
+        Command::Bench { file, backend, clip, .. } => {
+            let document = load(&file)?;
+            print(&bench::run(&document, frames_of(&document, &file, &clip)?, backend)?)
+        }
         Command::Schema => print(&edit::script_schema()),
     }
+}
+
+fn frames_of(document: &Document, file: &Path, ClipArg { clip }: &ClipArg) -> Outcome<Range<u32>> {
+    let id = clip.clone().map(Id::try_from).transpose()?;
+    Ok(document.frames_of(id.as_ref()).map_err(|error| FileError::new(file, error))?)
+}
+
+/// Past its end, a clip starts again if it loops, and otherwise holds.
+fn frame_of(document: &Document, file: &Path, FrameArg { frame, clip }: &FrameArg) -> Outcome<u32> {
+    let frames = frames_of(document, file, clip)?;
+    Ok(match document.pose_track.span(frames.start).clip.filter(|_| clip.clip.is_some()) {
+        Some(clip) if clip.loops => clip.from + frame % frames.len() as u32,
+        Some(clip) => clip.to.min(clip.from + frame),
+        None => *frame,
+    })
 }
 
 fn edit(file: &Path, script: &Path, out: &Path) -> Outcome {

@@ -1,9 +1,11 @@
 //! The one table of commands, which feeds the menus, the keys and the palette.
 
-use lightbox_core::edit::{Order, Side};
+use lightbox_core::animate::Ease;
+use lightbox_core::document::Role;
+use lightbox_core::edit::{Flip, Order, Side};
 
 use super::tools::{Tool, Workspace};
-use super::{OnRig, OnSelection as Selected};
+use super::{OnRig, OnSelection as Selected, OnTime, Switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -13,6 +15,7 @@ pub enum Command {
     Enter(Workspace),
     Selection(Selected),
     Rig(OnRig),
+    Time(OnTime),
     SelectAll,
     Paste,
     Undo,
@@ -38,7 +41,6 @@ pub enum Command {
     Solo,
     ClipLayer,
     LockLayer,
-    Bake,
 }
 
 /// A command about files, which needs the window's dialogs.
@@ -60,6 +62,7 @@ pub enum Pane {
     Welcome,
     Palette,
     Canvas,
+    Bake,
     BrushEditor,
     Preferences,
 }
@@ -123,6 +126,9 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("View", "Fit Canvas", &["Ctrl+0"], Command::Fit),
     row("View", "Actual Size", &["Ctrl+1"], Command::ActualSize),
     row("View", "Mirror View", &["M"], Command::Mirror),
+    row("View", "Onion Skin", &["O"], Command::Time(OnTime::Toggle(Switch::Onion))).parted(),
+    row("View", "Graph Editor", &[], Command::Time(OnTime::Toggle(Switch::Graph))),
+    row("View", "Look Through Camera", &[], Command::Time(OnTime::Toggle(Switch::ThroughCamera))),
     row("View", "Draw", &["1"], Command::Enter(Workspace::Draw)).parted(),
     row("View", "Rig", &["2"], Command::Enter(Workspace::Rig)),
     row("View", "Animate", &["3"], Command::Enter(Workspace::Animate)),
@@ -139,6 +145,9 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Tools", "Pose", &["P"], Command::Use(Tool::Pose)),
     row("Tools", "Weight Brush", &["W"], Command::Use(Tool::Weights)),
     row("Tools", "Cut Part", &["C"], Command::Use(Tool::Cut)),
+    row("Tools", "Anchor", &["N"], Command::Use(Tool::Anchor)),
+    row("Tools", "Inbetween Pairs", &["T"], Command::Use(Tool::Pairs)),
+    row("Tools", "Camera", &["U"], Command::Use(Tool::Camera)),
     row("Tools", "Hand", &["H"], Command::Use(Tool::Hand)),
     row("Tools", "Smaller", &["["], Command::Smaller).parted(),
     row("Tools", "Larger", &["]"], Command::Larger),
@@ -153,12 +162,11 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Layer", "Clip to Layer Below", &[], Command::ClipLayer),
     row("Layer", "Lock Layer", &[], Command::LockLayer),
     row("Layer", "Delete Layer", &[], Command::RemoveLayer),
-    row("Layer", "Bake to Drawings", &[], Command::Bake).parted(),
     row("Bones", "Split Bone", &[], Command::Rig(OnRig::SplitBone)),
     row("Bones", "Mirror Bones", &[], Command::Rig(OnRig::MirrorBones)),
     row("Bones", "Delete Bone", &[], Command::Rig(OnRig::DeleteBone)),
     row("Bones", "Auto-Bind", &["Ctrl+B"], Command::Rig(OnRig::AutoBind)).parted(),
-    row("Bones", "Bind to the Picked Bone", &["Ctrl+Shift+B"], Command::Rig(OnRig::BindRigidly)),
+    row("Bones", "Bind to One Bone", &["Ctrl+Shift+B"], Command::Rig(OnRig::BindRigidly)),
     row("Bones", "Attach to the Art Beneath", &[], Command::Rig(OnRig::Attach)),
     row("Bones", "Unbind", &[], Command::Rig(OnRig::Unbind)),
     row("Bones", "Select Unbound Marks", &[], Command::Rig(OnRig::SelectUnbound)),
@@ -168,12 +176,44 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Bones", "Mirror Weights Right to Left", &[], Command::Rig(OnRig::MirrorWeights(Side::Right))),
     row("Bones", "Prune Faint Weights", &[], Command::Rig(OnRig::Prune)),
     row("Bones", "Keep Volume", &[], Command::Rig(OnRig::KeepVolume)),
-    row("Bones", "Reset Test Pose", &["Alt+R"], Command::Rig(OnRig::ResetPose)).parted(),
+    row("Bones", "Anchor Every Joint", &[], Command::Rig(OnRig::AnchorJoints)),
+    row("Bones", "Reset Pose", &["Alt+R"], Command::Rig(OnRig::ResetPose)).parted(),
     row("Bones", "Test This Frame's Pose", &[], Command::Rig(OnRig::TakeKeyedPose)),
     row("Time", "Play or Pause", &["Enter"], Command::Play),
     row("Time", "First Frame", &["Home"], Command::FirstFrame),
     row("Time", "Previous Frame", &[","], Command::PreviousFrame),
     row("Time", "Next Frame", &["."], Command::NextFrame),
+    row("Time", "Previous Key", &["PageUp"], Command::Time(OnTime::PreviousKey)),
+    row("Time", "Next Key", &["PageDown"], Command::Time(OnTime::NextKey)),
+    row("Time", "Loop", &[], Command::Time(OnTime::Toggle(Switch::Loop))),
+    row("Time", "Insert Frame", &[], Command::Time(OnTime::InsertFrame)).parted(),
+    row("Time", "Remove Frame", &[], Command::Time(OnTime::RemoveFrame)),
+    row("Time", "New Clip", &[], Command::Time(OnTime::NewClip)),
+    row("Drawing", "New Drawing", &["D"], Command::Time(OnTime::NewDrawing)),
+    row("Drawing", "Duplicate Drawing", &["Shift+D"], Command::Time(OnTime::DuplicateDrawing)),
+    row("Drawing", "Delete Drawing", &[], Command::Time(OnTime::DeleteDrawing)),
+    row("Drawing", "Longer Hold", &["="], Command::Time(OnTime::LongerHold)),
+    row("Drawing", "Shorter Hold", &["Minus"], Command::Time(OnTime::ShorterHold)),
+    row("Drawing", "Mark as Key", &[], Command::Time(OnTime::Mark(Role::Key))).parted(),
+    row("Drawing", "Mark as Breakdown", &[], Command::Time(OnTime::Mark(Role::Breakdown))),
+    row("Drawing", "Mark as Inbetween", &[], Command::Time(OnTime::Mark(Role::Inbetween))),
+    row("Drawing", "Draw Inbetweens", &["Ctrl+I"], Command::Time(OnTime::Inbetween)).parted(),
+    row("Drawing", "Commit Pose", &["Ctrl+Enter"], Command::Time(OnTime::Commit)),
+    row("Drawing", "Freeze or Thaw", &[], Command::Time(OnTime::Freeze)),
+    row("Drawing", "Bake to Drawings…", &[], Command::Show(Pane::Bake)),
+    row("Keying", "Key the Pose", &["K"], Command::Time(OnTime::Key)),
+    row("Keying", "Auto-Key", &[], Command::Time(OnTime::Toggle(Switch::AutoKey))),
+    row("Keying", "Copy Pose", &["Alt+C"], Command::Time(OnTime::CopyPose)).parted(),
+    row("Keying", "Paste Pose", &["Alt+V"], Command::Time(OnTime::PastePose(Flip::None))),
+    row("Keying", "Paste Pose Mirrored", &["Alt+M"], Command::Time(OnTime::PastePose(Flip::Mirror))),
+    row("Keying", "Paste Pose with Sides Swapped", &["Alt+S"], Command::Time(OnTime::PastePose(Flip::Swap))),
+    row("Keying", "Save Pose to the Library", &[], Command::Time(OnTime::SavePose)),
+    row("Keying", "Linear", &[], Command::Time(OnTime::Ease(Ease::Linear))).parted(),
+    row("Keying", "Ease In", &[], Command::Time(OnTime::Ease(Ease::EaseIn))),
+    row("Keying", "Ease Out", &[], Command::Time(OnTime::Ease(Ease::EaseOut))),
+    row("Keying", "Ease In and Out", &[], Command::Time(OnTime::Ease(Ease::EaseInOut))),
+    row("Keying", "Smooth Through", &[], Command::Time(OnTime::Ease(Ease::Smooth))),
+    row("Keying", "Hold", &[], Command::Time(OnTime::Ease(Ease::Hold))),
 ];
 
 impl Command {

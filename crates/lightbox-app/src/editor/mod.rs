@@ -1,8 +1,11 @@
 //! Everything that the window does, without the window: a document being edited, the view of it, and the
 //! tool in hand.
 
+mod animating;
+mod cells;
 mod commands;
 mod job;
+mod onion;
 mod playback;
 mod pointer;
 mod posing;
@@ -12,18 +15,22 @@ mod rigging;
 mod run;
 mod selection;
 mod session;
+mod time;
 pub mod tools;
 mod viewport;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use animating::OnTime;
+pub use cells::Cells;
 pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
 use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::{Drawing, Layer, Reference};
 use lightbox_core::edit::{Edit, EditError};
 use lightbox_core::{Color, Document, Id};
+pub use onion::{Ghost, MOST_SKINS, Onion};
 pub use playback::Playback;
 use pointer::Drag;
 pub use pointer::Held;
@@ -32,13 +39,11 @@ pub use rigging::{OnRig, counted};
 pub use selection::OnSelection;
 use selection::Selection;
 pub use session::Session;
+pub use time::Switch;
 use tools::{Heat, Tool, Workspace};
 pub use viewport::Viewport;
 
 use crate::pen::Sample;
-
-/// The timeline is at least this long, so that there is somewhere to put a second key.
-const LEAST_FRAMES: u32 = 24;
 
 pub struct Editor {
     pub session: Session,
@@ -67,13 +72,18 @@ pub struct Editor {
     /// The layer that was picked, which may since have gone.
     pub picked_layer: Option<Id>,
     pub picked_bone: Option<Id>,
+    pub picked_anchor: Option<Id>,
+    /// In the library.
+    pub picked_pose: Option<Id>,
+    pub time: time::Time,
+    /// What the Inbetween tool shows.
+    pub pairs: Option<Arc<tools::Pairs>>,
     /// The bones that binding is limited to, some of which may since have gone.
     pub ticked_bones: BTreeSet<Id>,
     /// The nodes of the region that Cut Part is drawing.
     pub region: Vec<DVec2>,
     /// Something that the user should read, until the next action.
     pub notice: Option<Notice>,
-    frame: u32,
     selection: Selection,
     trial: posing::Trial,
     /// With the other tools of Rig, and with the weight brush.
@@ -132,7 +142,10 @@ impl Editor {
             heat: [Heat::Off, Heat::Bone],
             job: None,
             notice: None,
-            frame: 0,
+            time: time::Time::default(),
+            picked_anchor: None,
+            picked_pose: None,
+            pairs: None,
             drag: None,
             hover: None,
         }
@@ -213,23 +226,6 @@ impl Editor {
         self.session.shown()
     }
 
-    pub fn frame(&self) -> u32 {
-        self.frame.min(self.timeline_length() - 1)
-    }
-
-    /// Shows a frame, and stops playing.
-    pub fn go_to(&mut self, frame: u32) {
-        self.finish_gesture();
-        self.forget_test_pose();
-        self.playback = None;
-        self.frame = frame.min(self.timeline_length() - 1);
-    }
-
-    pub fn timeline_length(&self) -> u32 {
-        let document = self.document();
-        document.timing.frames.unwrap_or_else(|| document.frame_count().max(LEAST_FRAMES))
-    }
-
     /// The layer that tools work on: the one picked, or else the top one that shows.
     pub fn layer(&self) -> Option<&Arc<Layer>> {
         let document = self.document();
@@ -254,9 +250,8 @@ impl Editor {
     /// Moves playback on to `now`, in seconds on any steady clock, and takes the result of a finished job.
     pub fn tick(&mut self, now: f64) {
         self.collect_job();
-        let document = self.session.shown();
-        if let Some(playback) = &mut self.playback {
-            self.frame = playback.frame_at(now, document.timing.fps, document.frame_count());
-        }
+        self.forget_lost_cells();
+        self.play_on(now);
+        self.pairs = tools::Pairs::of(self);
     }
 }

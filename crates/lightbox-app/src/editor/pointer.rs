@@ -128,7 +128,7 @@ impl Editor {
         self.finish_pose();
         let gesture = match (button, self.steer()) {
             (Button::Tip, None) => {
-                (self.playback, self.notice) = (None, None);
+                (self.playback, self.notice, self.time.cells) = (None, None, super::Cells::default());
                 self.borrowed.iter_mut().for_each(|(_, used)| *used = true);
                 Gesture::begin(self.tool_in_hand(), self, sample)
             }

@@ -1,15 +1,14 @@
-//! Posing a bone: as a key in Animate, and elsewhere as a test pose, which is no part of the document.
+//! Posing a bone: as a key in Animate with auto-key on, and otherwise as a test pose, which is no part of the document.
 
 use std::sync::Arc;
 
-use lightbox_core::animate::Ease;
-use lightbox_core::document::{BonePose, Key};
-use lightbox_core::edit::{BoneKey, Edit, KeyPose};
+use lightbox_core::document::{BonePose, Channel, CurveId, Layer};
+use lightbox_core::edit::{AddDrawing, Edit, KeyChange, SetFrozen, SetKeys};
 use lightbox_core::evaluate::{Frame, Stage};
 use lightbox_core::{Document, Id};
 
-use super::Editor;
 use super::tools::{Grip, Workspace};
+use super::{Editor, Notice, Switch};
 
 #[derive(Default)]
 pub(super) struct Trial {
@@ -42,10 +41,20 @@ impl Editor {
 
     /// Shows a bone in a new pose, of which `grip` has changed one channel. `finish_pose` keeps it.
     pub fn preview_pose(&mut self, bone: &Id, grip: Grip, pose: BonePose) {
-        if self.workspace == Workspace::Animate {
-            return self.preview(&self.key_edits(bone, grip, pose));
+        let is_animating = self.workspace == Workspace::Animate;
+        if is_animating {
+            let key = self.is_on(Switch::AutoKey).then(|| self.key_edit(bone, grip, pose));
+            self.preview(&Vec::from_iter(self.thaw_edits().into_iter().chain(key)));
+            if self.drawing().is_some_and(|drawing| drawing.frozen) {
+                self.notice.get_or_insert(Notice::Info(
+                    "This drawing is baked or committed, so it stays as drawn.".to_owned(),
+                ));
+            }
+            if self.is_on(Switch::AutoKey) {
+                return;
+            }
         }
-        let mut stage = Stage { unkeyed: true, ..self.trial.stage.clone() };
+        let mut stage = Stage { unkeyed: !is_animating, ..self.trial.stage.clone() };
         stage.pose.insert(bone.clone(), pose);
         self.trial.preview = Some(stage);
     }
@@ -85,30 +94,38 @@ impl Editor {
         self.trial.stage.pose.extend(pose.map(|pose| (name.clone(), pose)));
     }
 
-    fn key_edits(&self, bone: &Id, grip: Grip, pose: BonePose) -> Vec<Edit> {
-        fn channel<T>(keys: &[Key<T>], frame: u32) -> (bool, Ease) {
-            (
-                keys.is_empty(),
-                keys.iter().rfind(|key| key.frame <= frame).map_or(Ease::default(), |key| key.ease),
-            )
-        }
-        let (frame, tracks) = (self.frame(), &self.session.history.document().pose_track.bones);
-        let track = tracks.get(bone).cloned().unwrap_or_default();
-        let (is_first, ease) = match grip {
-            Grip::Turn => channel(&track.rotate, frame),
-            Grip::Move => channel(&track.translate, frame),
-            Grip::Stretch => channel(&track.scale, frame),
+    fn key_edit(&self, bone: &Id, grip: Grip, pose: BonePose) -> Edit {
+        let channels: &[Channel] = match grip {
+            Grip::Turn => &[Channel::Rotate],
+            Grip::Move => &[Channel::X, Channel::Y],
+            Grip::Stretch => &[Channel::Along, Channel::Across],
         };
-        let key = |frame, ease, pose: BonePose| {
-            let key = BoneKey {
-                rotate: (grip == Grip::Turn).then_some(pose.rotate),
-                translate: (grip == Grip::Move).then_some(pose.translate),
-                scale: (grip == Grip::Stretch).then_some(pose.scale),
-            };
-            KeyPose { frame, ease, bones: [(bone.clone(), key)].into() }.into()
+        self.keying(channels.iter().map(|&channel| (CurveId::bone(bone, channel), pose[channel])))
+    }
+
+    /// The edit that keys values on the frame that shows.
+    pub fn keying(&self, values: impl IntoIterator<Item = (CurveId, f64)>) -> Edit {
+        let track = &self.session.history.document().pose_track;
+        let keys = values
+            .into_iter()
+            .flat_map(|(curve, value)| KeyChange::from_rest(track, curve, self.frame(), value));
+        SetKeys { keys: keys.collect() }.into()
+    }
+
+    /// A committed drawing is posed on, from a later frame of its hold, as a copy that the bones move.
+    pub(super) fn thaw_edits(&self) -> Vec<Edit> {
+        let (layer, frame) =
+            (self.layer().and_then(|layer| self.session.history.document().layer(&layer.id)), self.frame());
+        let is_committed = |layer: &&Arc<Layer>| {
+            !layer.style.locked
+                && layer
+                    .drawing_at(frame)
+                    .is_some_and(|(start, drawing)| start < frame && drawing.frozen && drawing.is_bound())
         };
-        // A lone key holds on every frame, so the first one on a later frame keeps the bind pose on frame 0.
-        let rest = (is_first && frame > 0).then(|| key(0, Ease::default(), BonePose::default()));
-        rest.into_iter().chain([key(frame, ease, pose)]).collect()
+        let Some(layer) = layer.filter(is_committed).map(|layer| layer.id.clone()) else { return Vec::new() };
+        vec![
+            AddDrawing { layer: layer.clone(), frame, copy_of: Some(frame) }.into(),
+            SetFrozen { layer, frame, frozen: false }.into(),
+        ]
     }
 }

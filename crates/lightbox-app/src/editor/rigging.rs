@@ -10,7 +10,7 @@ use lightbox_core::edit::{
 use lightbox_core::evaluate::Stage;
 use lightbox_core::rig::other_side;
 
-use super::tools::{Target, Tool, close_region};
+use super::tools::{Target, Tool, anchors_at_joints, close_region};
 use super::{Editor, Notice};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,6 +29,7 @@ pub enum OnRig {
     KeepVolume,
     ResetPose,
     TakeKeyedPose,
+    AnchorJoints,
 }
 
 /// "1 bone", "2 bones".
@@ -76,12 +77,22 @@ impl Editor {
         axis.unwrap_or(f64::from(self.document().canvas.width) / 2.0)
     }
 
-    pub fn rename_bone(&mut self, bone: Id, name: Id) {
-        self.apply(
-            "Rename Bone",
-            &[SetBone { name: Some(name.clone()), ..SetBone::of(bone.clone()) }.into()],
-        );
-        self.follow_name(&bone, name);
+    /// A bone that has a partner keeps its side, and the partner takes the name too.
+    pub fn rename_bone(&mut self, bone: Id, mut name: Id) {
+        let partner =
+            Some(self.document().armature.partner(&bone).clone()).filter(|partner| *partner != bone);
+        if let Some(side) = [".L", ".R"].into_iter().find(|side| bone.as_str().ends_with(side))
+            && partner.is_some()
+            && other_side(&name).is_none()
+        {
+            name = name.with_suffix(side);
+        }
+        let names = Vec::from_iter(partner.zip(other_side(&name)).into_iter().chain([(bone, name)]));
+        let rename = |(bone, name): &(Id, Id)| {
+            SetBone { name: Some(name.clone()), ..SetBone::of(bone.clone()) }.into()
+        };
+        self.apply("Rename Bone", &Vec::from_iter(names.iter().map(rename)));
+        names.into_iter().for_each(|(bone, name)| self.follow_name(&bone, name));
     }
 
     fn follow_name(&mut self, bone: &Id, name: Id) {
@@ -103,9 +114,9 @@ impl Editor {
             OnRig::BindRigidly => has_art && self.bone().is_some(),
             OnRig::SelectUnbound => has_bones && !self.unbound_marks().is_empty(),
             OnRig::CloseRegion => self.region.len() >= 3,
-            OnRig::KeepVolume => has_bones,
+            OnRig::KeepVolume | OnRig::AnchorJoints => has_bones,
             OnRig::ResetPose => self.has_test_pose(),
-            OnRig::TakeKeyedPose => !self.document().pose_track.bones.is_empty(),
+            OnRig::TakeKeyedPose => self.document().pose_track.bone_curves().next().is_some(),
             _ => has_bones && has_art,
         }
     }
@@ -130,6 +141,7 @@ impl Editor {
             (OnRig::KeepVolume, _) => {
                 self.apply(label, &[SetSkinning { keep_volume: !document.armature.keep_volume }.into()])
             }
+            (OnRig::AnchorJoints, _) => self.apply(label, &anchors_at_joints(&document.armature)),
             (OnRig::ResetPose, _) => self.set_test_pose(Stage::default()),
             (OnRig::TakeKeyedPose, _) => {
                 self.workspace = super::tools::Workspace::Rig;
@@ -182,12 +194,21 @@ impl Editor {
         let (edit, outcome): (Edit, String) = match (action, self.bone()) {
             (OnRig::AutoBind, _) => {
                 let bones = Some(self.ticked()).filter(|ticked| !ticked.is_empty());
-                let edit = AutoBind { layer, bones, marks, frame, bind_pose: true, locked };
-                self.apply_in_background(
-                    label,
-                    [edit.into()].into(),
-                    format!("Bound {what}. Try the bend with the Pose tool."),
+                // Binding the pieces of a cut with the rest would join them up again.
+                let all = self.drawing().into_iter().flat_map(|drawing| &drawing.marks);
+                let whole = Vec::from_iter(
+                    all.filter(|mark| mark.piece_of.is_none() || mark.weights.is_none())
+                        .map(|mark| mark.id.clone()),
                 );
+                let (marks, outcome) = match marks {
+                    None if bones.is_none() && whole.len() < count => {
+                        let pieces = counted(count - whole.len(), "cut piece");
+                        (Some(whole), format!("Bound all but {pieces}. Select those to bind them afresh."))
+                    }
+                    marks => (marks, format!("Bound {what}. Try the bend with the Pose tool.")),
+                };
+                let edit = AutoBind { layer, bones, marks, frame, bind_pose: true, locked };
+                self.apply_in_background(label, [edit.into()].into(), outcome);
                 return Ok(());
             }
             (OnRig::BindRigidly, Some(bone)) => {

@@ -1,10 +1,10 @@
 //! What each command does.
 
 use lightbox_core::Id;
-use lightbox_core::edit::{AddLayer, Bake, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
+use lightbox_core::edit::{AddLayer, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
 
 use super::tools::{SIZES, Tool, Workspace};
-use super::{Command, Editor, OnRig, OnSelection, Playback};
+use super::{Command, Editor, OnRig, OnSelection, Pane};
 
 /// What one press of a zoom or size key multiplies by.
 const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
@@ -22,10 +22,13 @@ impl Editor {
                     || self.can_undo_test_pose()
             }
             Command::Redo => history.redo_label().is_some(),
-            Command::Selection(_) => !self.selected().is_empty(),
-            Command::Paste => self.clipboard.is_some(),
+            Command::Selection(action) => self.means_cells(action) || !self.selected().is_empty(),
+            Command::Paste => self.clipboard.is_some() || self.time.copied_cells.is_some(),
+            Command::Time(action) => self.can_animate(action),
             Command::Rig(action) => self.can_rig(action),
-            Command::Bake => has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty()),
+            Command::Show(Pane::Bake) => {
+                has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty())
+            }
             Command::RaiseLayer => {
                 self.layer_place().is_some_and(|place| place as usize + 1 < document.layers.len())
             }
@@ -35,6 +38,14 @@ impl Editor {
             }
             _ => true,
         }
+    }
+
+    /// Whether the action is for what is selected on the timeline, and not on the canvas.
+    fn means_cells(&self, action: OnSelection) -> bool {
+        use OnSelection::*;
+        matches!(action, Cut | Copy | Delete | Deselect)
+            && !self.time.cells.is_empty()
+            && self.workspace != Workspace::Rig
     }
 
     /// Runs the command, or gives it back if it needs the window.
@@ -53,9 +64,12 @@ impl Editor {
             }
             other => other,
         };
-        if !self.can_run(command) {
+        if matches!(command, Command::Cancel | Command::Undo) && self.cancel_cell_drag()
+            || !self.can_run(command)
+        {
             return None;
         }
+        self.drop_cells("Retime");
         if matches!(command, Command::Cancel | Command::Undo) && self.gesture().is_some() {
             self.cancel_gesture();
             return None;
@@ -65,13 +79,18 @@ impl Editor {
         }
         self.finish_gesture();
         self.notice = None;
-        let (frame, length, middle, label) =
-            (self.frame(), self.timeline_length(), self.viewport.middle(), command.info().label);
+        let (middle, label) = (self.viewport.middle(), command.info().label);
         match command {
             Command::Ask(_) | Command::Show(_) => return Some(command),
             Command::Use(tool) => self.use_tool(tool),
             Command::Enter(workspace) => self.enter(workspace),
             Command::Rig(action) => self.rig(action, label).unwrap_or_else(|reason| self.refuse(reason)),
+            Command::Time(action) => self.animate(action, label).unwrap_or_else(|reason| self.refuse(reason)),
+            Command::Selection(action) if self.means_cells(action) => self.act_on_cells(action, label),
+            Command::Paste if self.clipboard.is_none() => self.paste_cells(),
+            Command::Cancel if self.means_cells(OnSelection::Deselect) => {
+                self.act_on_cells(OnSelection::Deselect, label)
+            }
             Command::Selection(action) => {
                 self.act_on_selection(action, label).unwrap_or_else(|reason| self.refuse(reason))
             }
@@ -102,16 +121,10 @@ impl Editor {
             Command::Fit => self.viewport.fit(),
             Command::ActualSize => self.viewport.actual_size(),
             Command::Mirror => self.viewport.mirror(),
-            Command::Play => {
-                self.forget_test_pose();
-                if self.workspace == Workspace::Rig {
-                    self.enter(Workspace::Animate);
-                }
-                self.playback = self.playback.is_none().then(|| Playback::from_frame(frame));
-            }
-            Command::FirstFrame => self.go_to(0),
-            Command::PreviousFrame => self.go_to((frame + length - 1) % length),
-            Command::NextFrame => self.go_to((frame + 1) % length),
+            Command::Play => self.play_or_pause(),
+            Command::FirstFrame => self.go_to(self.range().start),
+            Command::PreviousFrame => self.step(-1),
+            Command::NextFrame => self.step(1),
             Command::AddLayer => {
                 let id = self.fresh_layer_id("Layer ", self.document().layers.len() + 1);
                 let to = self.layer_place().map_or(0, |place| place + 1);
@@ -140,15 +153,6 @@ impl Editor {
                 self.apply(label, &[SetLayer { clip, locked, ..SetLayer::of(layer.id.clone()) }.into()]);
             }
             Command::Solo => self.solo = !self.solo,
-            Command::Bake => {
-                let (layer, to) = (self.layer()?, self.document().frame_count() - 1);
-                let into = self.fresh_layer_id(&format!("{} baked ", layer.name()), 1);
-                self.apply(
-                    label,
-                    &[Bake { layer: layer.id.clone(), from: 0, to, into: into.clone() }.into()],
-                );
-                self.pick_layer(into);
-            }
         }
         None
     }

@@ -59,6 +59,7 @@ impl Editor {
     }
 
     pub fn select(&mut self, marks: impl IntoIterator<Item = Id>) {
+        self.time.cells = super::Cells::default();
         self.selection = Selection {
             drawing: self.drawing().map(|drawing| drawing.id.clone()),
             marks: marks.into_iter().collect(),

@@ -13,6 +13,8 @@ pub struct Viewport {
     size: UVec2,
     /// Physical pixels to a point of the interface.
     pub pixels_per_point: f64,
+    /// The camera that the canvas is seen through, if any.
+    pub lens: Option<DAffine2>,
     /// The place on the canvas that lies in the middle.
     center: DVec2,
     zoom: f64,
@@ -27,6 +29,7 @@ impl Default for Viewport {
         Self {
             size: UVec2::ONE,
             pixels_per_point: 1.0,
+            lens: None,
             center: DVec2::ZERO,
             zoom: 1.0,
             degrees: 0.0,
@@ -52,6 +55,11 @@ impl Viewport {
     }
 
     pub fn to_screen(&self) -> DAffine2 {
+        self.lens.map_or(self.page_to_screen(), |lens| self.page_to_screen() * lens)
+    }
+
+    /// From the picture that an export would give.
+    pub fn page_to_screen(&self) -> DAffine2 {
         let (heading, side) = (turn(self.degrees) * self.zoom, if self.mirrored { -1.0 } else { 1.0 });
         let matrix = DMat2::from_cols(heading * side, heading.perp());
         // On whole pixels, a view at 100% shows exactly the pixels of an export.
@@ -64,7 +72,9 @@ impl Viewport {
 
     /// The length on the canvas of so many points of the interface.
     pub fn canvas_length(&self, points: f64) -> f64 {
-        points * self.pixels_per_point / self.zoom
+        points * self.pixels_per_point
+            / self.zoom
+            / self.lens.map_or(1.0, |lens| lens.matrix2.x_axis.length())
     }
 
     pub fn middle(&self) -> DVec2 {
@@ -89,7 +99,7 @@ impl Viewport {
     }
 
     pub fn pan(&mut self, screen: DVec2) {
-        self.center -= self.to_screen().matrix2.inverse() * screen;
+        self.center -= self.page_to_screen().matrix2.inverse() * screen;
         self.fitted = false;
     }
 

@@ -146,7 +146,7 @@ impl Files {
                 }
             }
             Step::Export { done, job, .. } if !job.is_finished() => {
-                let share = done.load(Ordering::Relaxed) as f32 / editor.document().frame_count() as f32;
+                let share = done.load(Ordering::Relaxed) as f32 / editor.playing().len() as f32;
                 dialog(context, "Exporting", &[], |ui| {
                     drop(ui.add(egui::ProgressBar::new(share).show_percentage()))
                 });
@@ -189,9 +189,11 @@ impl Files {
             Want::Tip => load_tip(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
             Want::Folder => {
                 let (document, done) = (editor.document().clone(), Arc::new(AtomicU32::new(0)));
-                let (count, folder) = (done.clone(), path.clone());
+                let (count, folder, frames) = (done.clone(), path.clone(), editor.playing());
                 let work = move || {
-                    export::png_frames(&document, &path, 1.0, |frames| count.store(frames, Ordering::Relaxed))
+                    export::png_frames(&document, frames, &path, 1.0, |frames| {
+                        count.store(frames, Ordering::Relaxed)
+                    })
                 };
                 self.step = Some(Step::Export { done, folder, job: std::thread::spawn(work) });
             }

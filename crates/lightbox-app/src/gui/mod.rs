@@ -42,6 +42,7 @@ pub struct App {
     keeper: Keeper,
     previews: Previews,
     thumbnails: Thumbnails,
+    timeline: timeline::Timeline,
     /// The tool key that is down, and since when.
     tool_key: Option<(egui::Key, f64)>,
     title: String,
@@ -93,6 +94,7 @@ impl App {
             panes: Panes::default(),
             previews: Previews::default(),
             thumbnails: Thumbnails::default(),
+            timeline: timeline::Timeline::default(),
             tool_key: None,
             title: String::new(),
             has_theme: false,
@@ -112,7 +114,10 @@ impl App {
         self.thumbnails.update(&context, &self.editor);
 
         let shows_time = match self.editor.workspace {
-            Workspace::Draw => self.editor.frame() > 0 || self.editor.playback.is_some(),
+            Workspace::Draw => {
+                let has_several = self.editor.document().layers.iter().any(|layer| layer.drawings.len() > 1);
+                has_several || self.editor.frame() > 0 || self.editor.playback.is_some()
+            }
             Workspace::Rig => false,
             Workspace::Animate => true,
         };
@@ -125,7 +130,7 @@ impl App {
         panels::menus(ui, &mut desk);
         panels::status(ui, &mut desk);
         if shows_time {
-            timeline::show(ui, &mut desk);
+            self.timeline.show(ui, &mut desk);
         }
         panels::options(ui, &mut desk);
         panels::tools(ui, &mut desk);
@@ -158,6 +163,15 @@ impl App {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));
             self.title = title;
         }
+    }
+
+    /// A pass of the timeline alone, over the whole window, for the benchmark.
+    pub(crate) fn show_timeline_alone(&mut self, ui: &mut egui::Ui) {
+        if !std::mem::replace(&mut self.has_theme, true) {
+            return theme::install(ui.ctx());
+        }
+        let Self { editor, previews, thumbnails, .. } = self;
+        self.timeline.fill(ui, &mut Desk { editor, previews, thumbnails, queued: Vec::new() });
     }
 
     fn is_open(&self) -> bool {

@@ -179,12 +179,16 @@ impl<'a> Number<'a> {
 impl Change {
     /// Shows a change as an edit while it is under way, and makes it one step of undo when it is over.
     pub fn edit(self, editor: &mut Editor, label: &str, edit: impl Into<Edit>) {
+        self.edits(editor, label, &[edit.into()]);
+    }
+
+    pub fn edits(self, editor: &mut Editor, label: &str, edits: &[Edit]) {
         // The preview is then the gesture's, which began by keeping this change.
         if editor.gesture().is_some() {
             return;
         }
         if self.changed {
-            editor.preview(&[edit.into()]);
+            editor.preview(edits);
         }
         if self.finished {
             editor.session.commit(label);

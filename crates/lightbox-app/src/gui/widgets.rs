@@ -7,14 +7,18 @@ pub use super::number::Number;
 use super::theme::{self, GAP, RADIUS, ROW};
 
 pub fn paint_icon(ui: &Ui, center: egui::Pos2, icon: Icon, size: f32, color: egui::Color32) {
+    paint_icon_with(ui.painter(), center, icon, size, color);
+}
+
+pub fn paint_icon_with(
+    painter: &egui::Painter,
+    center: egui::Pos2,
+    icon: Icon,
+    size: f32,
+    color: egui::Color32,
+) {
     // The icon font sits a little high in its line.
-    ui.painter().text(
-        center + vec2(0.0, 1.0),
-        Align2::CENTER_CENTER,
-        icon.unicode(),
-        theme::icons(size),
-        color,
-    );
+    painter.text(center + vec2(0.0, 1.0), Align2::CENTER_CENTER, icon.unicode(), theme::icons(size), color);
 }
 
 /// A square button. `name` is what a screen reader says.
@@ -180,4 +184,12 @@ pub fn choice<T, I: Iterator<Item = (T, String)>>(
         egui::ScrollArea::vertical().max_height(12.0 * ROW).show(ui, rows).inner
     };
     Some(egui::Popup::menu(&button).show(list)?.inner?.0)
+}
+
+/// Chooses how many frames each picture lasts.
+pub fn step_choice(ui: &mut Ui, name: &str, now: u32) -> Option<u32> {
+    let words = |step: u32| format!("On {step}s");
+    choice(ui, name, &words(now), 22.0 * GAP, || {
+        [1, 2, 3, 4, 6, 8].into_iter().map(|step| (step, words(step)))
+    })
 }

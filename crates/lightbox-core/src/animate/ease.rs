@@ -12,6 +12,8 @@ pub enum Ease {
     EaseOut,
     #[default]
     EaseInOut,
+    /// Flows through the keys, and never beyond them.
+    Smooth,
     /// Stays until the next key.
     Hold,
 }
@@ -23,7 +25,7 @@ impl Ease {
             Self::Linear => t,
             Self::EaseIn => t * t,
             Self::EaseOut => t * (2.0 - t),
-            Self::EaseInOut => crate::geometry::smoothstep(t),
+            Self::EaseInOut | Self::Smooth => crate::geometry::smoothstep(t),
             Self::Hold => 0.0,
         }
     }

@@ -1,8 +1,11 @@
-//! From keys to the pose at a frame.
+//! From keys to the pose and the camera at a frame.
 
+mod camera;
 mod ease;
 mod sample;
-mod step;
+mod spline;
 
+pub use camera::Camera;
 pub use ease::Ease;
-pub use sample::pose_at;
+pub use sample::{pose_at, pose_between, stepped, value_at};
+pub use spline::Spline;

@@ -1,35 +1,41 @@
-use std::ops::{Add, Mul, Sub};
-
-use super::step::stepped;
-use crate::document::{BonePose, BoneTrack, Key, Pose, PoseTrack};
+use super::Spline;
+use crate::document::{BonePose, Channel, CurveId, Pose, PoseTrack};
+use crate::geometry::lerp;
 
 /// The pose that the track shows at `frame`.
 pub fn pose_at(track: &PoseTrack, frame: u32) -> Pose {
-    let frame = stepped(track, frame);
-    let poses = track.bones.iter().map(|(bone, keys)| (bone.clone(), sample_bone(keys, frame)));
-    poses.filter(|(_, pose)| *pose != BonePose::default()).collect()
-}
-
-fn sample_bone(track: &BoneTrack, frame: u32) -> BonePose {
-    let rest = BonePose::default();
-    BonePose {
-        rotate: sample(&track.rotate, frame).unwrap_or(rest.rotate),
-        translate: sample(&track.translate, frame).unwrap_or(rest.translate),
-        scale: sample(&track.scale, frame).unwrap_or(rest.scale),
-    }
-}
-
-/// The first key holds before itself, and the last after.
-fn sample<T>(keys: &[Key<T>], frame: u32) -> Option<T>
-where
-    T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>,
-{
-    let after = keys.partition_point(|key| key.frame <= frame);
-    match (after.checked_sub(1).map(|before| &keys[before]), keys.get(after)) {
-        (Some(from), Some(to)) => {
-            let t = f64::from(frame - from.frame) / f64::from(to.frame - from.frame);
-            Some(from.value + (to.value - from.value) * from.ease.progress(t))
+    let (span, frame, mut pose) = (track.span(frame), f64::from(stepped(track, frame)), Pose::new());
+    for (id, keys) in &track.curves {
+        let Some(bone) = &id.of else { continue };
+        let value = Spline::new(id.channel, keys, &span).at(frame);
+        if value != id.channel.rest() {
+            pose.entry(bone.clone()).or_default()[id.channel] = value;
         }
-        (before, after) => before.or(after).map(|key| key.value),
     }
+    pose
+}
+
+/// One curve's value, whatever the step.
+pub fn value_at(track: &PoseTrack, curve: &CurveId, frame: u32) -> f64 {
+    Spline::new(curve.channel, track.keys(curve), &track.span(frame)).at(frame.into())
+}
+
+/// The frame whose pose shows at `frame`. The count restarts at each key, so a key is always shown.
+pub fn stepped(track: &PoseTrack, frame: u32) -> u32 {
+    let Some(interval) = track.step else { return frame };
+    let latest = track
+        .bone_curves()
+        .filter_map(|(_, keys)| keys[..keys.partition_point(|key| key.frame <= frame)].last());
+    let start = latest.map(|key| key.frame).fold(track.span(frame).start(frame), u32::max);
+    frame - (frame - start) % interval
+}
+
+/// Each bone `t` of the way from one pose to another.
+pub fn pose_between(from: &Pose, to: &Pose, t: f64) -> Pose {
+    let between = |bone: &crate::Id| {
+        let [mut own, other] = [from, to].map(|pose| pose.get(bone).copied().unwrap_or_default());
+        Channel::BONE.into_iter().for_each(|channel| own[channel] = lerp(own[channel], other[channel], t));
+        (own != BonePose::default()).then(|| (bone.clone(), own))
+    };
+    from.keys().chain(to.keys()).filter_map(between).collect()
 }

@@ -2,7 +2,7 @@ use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
+use super::{Anchor, is_default};
 use crate::geometry::Segment;
 use crate::{Color, Id, Invalid};
 
@@ -14,6 +14,8 @@ pub struct Armature {
     /// Whether art swings round a bent joint, in place of linear blend, which thins it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub keep_volume: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub anchors: Vec<Anchor>,
 }
 
 /// A bone as it lies on the canvas in the bind pose.
@@ -122,6 +124,7 @@ impl Armature {
             bone.check(|id| earlier.contains(id))?;
             earlier.insert(&bone.id);
             Ok(())
-        })
+        })?;
+        Invalid::in_each("anchors", &self.anchors, |anchor| self.check_anchor(anchor))
     }
 }

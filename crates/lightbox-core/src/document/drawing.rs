@@ -1,6 +1,11 @@
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Mark, Pose};
+use glam::DVec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Mark, Pose, is_default};
 use crate::Id;
 
 /// The marks that a layer shows for a run of frames.
@@ -14,10 +19,63 @@ pub struct Drawing {
     pub frozen: bool,
     /// The pose in which the marks lie as stored. Empty for the armature's own bind pose.
     pub bind_pose: Pose,
+    pub role: Role,
+    /// Made by the inbetweener and not changed since, so that it may be made again.
+    pub generated: bool,
+    /// Where anchors lie on the marks as stored. Any other lies where its bone has it.
+    pub anchors: BTreeMap<Id, DVec2>,
+    /// What the inbetweener is told, in place of finding it out.
+    pub pairings: Vec<Pairing>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Role {
+    #[default]
+    Key,
+    Breakdown,
+    Inbetween,
+}
+
+/// Marks of one drawing that turn into marks of a later one. If a side has none, those of the other fade.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Pairing {
+    /// The later drawing.
+    pub toward: Id,
+    pub from: Vec<Id>,
+    pub to: Vec<Id>,
+    /// Whether the ends are matched the other way round from what fits best.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reversed: bool,
 }
 
 impl Drawing {
     pub fn new(id: Id) -> Self {
-        Self { id, marks: Vec::new(), frozen: false, bind_pose: Pose::new() }
+        Self {
+            id,
+            marks: Vec::new(),
+            frozen: false,
+            bind_pose: Pose::new(),
+            role: Role::Key,
+            generated: false,
+            anchors: BTreeMap::new(),
+            pairings: Vec::new(),
+        }
+    }
+
+    /// Whether any mark has weights.
+    pub fn is_bound(&self) -> bool {
+        self.marks.iter().any(|mark| mark.weights.is_some())
+    }
+
+    /// Whether the pose track moves any of it.
+    pub fn is_live(&self) -> bool {
+        !self.frozen && self.is_bound()
+    }
+
+    /// The same picture, as a drawing of its own.
+    pub(crate) fn copy(&self, id: Id) -> Self {
+        Self { id, generated: false, pairings: Vec::new(), ..self.clone() }
     }
 }

@@ -28,6 +28,12 @@ impl Layer {
     pub fn drawing_at(&self, frame: u32) -> Option<(u32, &Arc<Drawing>)> {
         self.drawings.range(..=frame).next_back().map(|(&start, drawing)| (start, drawing))
     }
+
+    /// Where the two drawings start that an inbetween at `frame` would be made from.
+    pub fn keys_round(&self, frame: u32) -> Option<[u32; 2]> {
+        let before = self.drawings.range(..=frame).rfind(|(_, drawing)| !drawing.generated)?;
+        Some([*before.0, *self.drawings.range(frame + 1..).find(|(_, drawing)| !drawing.generated)?.0])
+    }
 }
 
 /// How a layer joins the picture.

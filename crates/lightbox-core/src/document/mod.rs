@@ -1,11 +1,14 @@
 //! The document: an immutable tree whose unchanged parts are shared between versions.
 
+mod anchor;
 mod armature;
 mod bone_uses;
+mod curve;
 mod drawing;
 mod fill;
 mod layer;
 mod mark;
+mod pose;
 mod pose_track;
 mod reference;
 mod row;
@@ -16,20 +19,26 @@ mod validate;
 mod weights;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
+pub use anchor::Anchor;
 pub use armature::{Armature, Bone};
-pub use drawing::Drawing;
+pub(crate) use bone_uses::drawings_where;
+pub use curve::{Channel, CurveId, Handle, Key};
+pub use drawing::{Drawing, Pairing, Role};
 pub use fill::{Fill, Gradient, GradientShape, Paint};
 pub use layer::{Blend, Layer, LayerStyle};
 pub use mark::{Form, Mark};
-pub use pose_track::{BonePose, BoneTrack, Key, Pose, PoseTrack};
+pub use pose::{BonePose, Pose};
+pub use pose_track::{Clip, PoseTrack, Span};
 pub use reference::{ImageFile, Reference};
 pub use row::Row;
 pub use seed::{PenPoint, SeedPath};
 use serde::{Deserialize, Serialize};
 pub use stroke::{Erasure, Placed, Stroke};
 pub use swatch::Swatch;
+pub(crate) use validate::check_drawing;
 pub use weights::Weights;
 
 use crate::brush::{Brush, Texture};
@@ -50,6 +59,8 @@ pub struct Document {
     pub layers: Vec<Arc<Layer>>,
     pub armature: Arc<Armature>,
     pub pose_track: Arc<PoseTrack>,
+    /// The pose library.
+    pub poses: Arc<BTreeMap<Id, Pose>>,
 }
 
 impl Document {
@@ -72,8 +83,15 @@ impl Document {
     pub fn frame_count(&self) -> u32 {
         self.timing.frames.unwrap_or_else(|| {
             let drawings = self.layers.iter().filter_map(|layer| layer.drawings.keys().next_back().copied());
-            drawings.chain(self.pose_track.key_frames()).max().unwrap_or(0) + 1
+            let keys = self.pose_track.curves.values().filter_map(|keys| Some(keys.last()?.frame));
+            drawings.chain(keys).chain(self.pose_track.clips.last().map(|clip| clip.to)).max().unwrap_or(0)
+                + 1
         })
+    }
+
+    /// The frames of a clip, or with none, all that play.
+    pub fn frames_of(&self, clip: Option<&Id>) -> Result<Range<u32>, Invalid> {
+        clip.map_or(Ok(0..self.frame_count()), |id| self.pose_track.require_clip("", id).map(Clip::frames))
     }
 }
 

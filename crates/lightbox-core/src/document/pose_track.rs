@@ -1,113 +1,186 @@
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use glam::DVec2;
 use serde::{Deserialize, Serialize};
 
-use super::is_default;
-use crate::animate::Ease;
+use super::{Armature, Channel, CurveId, Key, is_default};
 use crate::{Id, Invalid, limits};
 
-/// A bone's offset from the bind pose, about its head.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct BonePose {
-    /// Degrees, unwrapped: 720 is two turns.
-    pub rotate: f64,
-    /// In canvas axes as they lie in the bind pose.
-    pub translate: DVec2,
-    /// Along the bone and across it.
-    pub scale: DVec2,
-}
-
-impl BonePose {
-    pub(crate) fn check(&self) -> Result<(), Invalid> {
-        Invalid::outside(-limits::ANGLE..=limits::ANGLE, "rotate", self.rotate)?;
-        Invalid::bad_point("translate", self.translate)?;
-        Invalid::in_each("scale", self.scale.to_array(), |factor| {
-            Invalid::outside(-limits::SCALE..=limits::SCALE, "", factor)
-        })
-    }
-}
-
-impl Default for BonePose {
-    fn default() -> Self {
-        Self { rotate: 0.0, translate: DVec2::ZERO, scale: DVec2::ONE }
-    }
-}
-
-/// The bones that are away from the bind pose.
-pub type Pose = BTreeMap<Id, BonePose>;
-
+/// All keys, and the clips that they are divided into.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct PoseTrack {
     /// Shows a new pose only every so many frames.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub step: Option<u32>,
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub bones: BTreeMap<Id, BoneTrack>,
+    /// In rising order, and apart.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub clips: Vec<Clip>,
+    /// Each has at least one key, and they rise by frame.
+    #[serde(with = "as_list", skip_serializing_if = "BTreeMap::is_empty")]
+    pub curves: BTreeMap<CurveId, Vec<Key>>,
 }
 
-/// The keys of one bone. Each channel is in rising order of frame.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct BoneTrack {
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub rotate: Vec<Key<f64>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub translate: Vec<Key<DVec2>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub scale: Vec<Key<DVec2>>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A named stretch of the timeline, which the keys of other clips do not reach.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Key<T> {
-    pub frame: u32,
-    pub value: T,
-    /// The way toward the next key.
+pub struct Clip {
+    pub id: Id,
+    pub from: u32,
+    /// Inclusive.
+    pub to: u32,
+    /// Whether each curve runs on from its last key to its first.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub ease: Ease,
+    pub loops: bool,
 }
 
-impl<T> Key<T> {
-    /// Puts the key into a channel, in place of any at its frame.
-    pub(crate) fn put_in(self, channel: &mut Vec<Self>) {
-        match channel.binary_search_by_key(&self.frame, |key| key.frame) {
-            Ok(index) => channel[index] = self,
-            Err(index) => channel.insert(index, self),
-        }
+impl Clip {
+    pub fn frames(&self) -> Range<u32> {
+        self.from..self.to + 1
     }
 }
 
-impl BoneTrack {
-    /// The frame of every key, in no order and with repeats.
-    pub fn key_frames(&self) -> impl Iterator<Item = u32> {
-        let vectors = self.translate.iter().chain(&self.scale).map(|key| key.frame);
-        self.rotate.iter().map(|key| key.frame).chain(vectors)
+/// The frames whose keys belong together: from the start of one clip to the start of the next. The first clip also
+/// has those before it.
+pub struct Span<'a> {
+    pub frames: Range<u32>,
+    pub clip: Option<&'a Clip>,
+}
+
+impl Span<'_> {
+    pub fn keys<'k>(&self, curve: &'k [Key]) -> &'k [Key] {
+        let before = |frame: u32| curve.partition_point(|key| key.frame < frame);
+        &curve[before(self.frames.start)..before(self.frames.end)]
     }
 
-    pub(super) fn check(&self) -> Result<(), Invalid> {
-        fn channel<T: Copy>(
-            name: &str,
-            keys: &[Key<T>],
-            pose: impl Fn(T) -> BonePose,
-        ) -> Result<(), Invalid> {
-            Invalid::unless(keys.is_sorted_by(|a, b| a.frame < b.frame), name, "the frames must rise")?;
-            Invalid::in_each(name, keys, |key| {
-                Invalid::bad_frame("frame", key.frame)?;
-                pose(key.value).check().map_err(|error| Invalid::new("value", error.problem))
-            })
-        }
-        channel("rotate", &self.rotate, |rotate| BonePose { rotate, ..BonePose::default() })?;
-        channel("translate", &self.translate, |translate| BonePose { translate, ..BonePose::default() })?;
-        channel("scale", &self.scale, |scale| BonePose { scale, ..BonePose::default() })
+    /// The first frame of the movement that `frame` is in.
+    pub fn start(&self, frame: u32) -> u32 {
+        self.clip.map(|clip| clip.from).filter(|&from| from <= frame).unwrap_or(0)
     }
 }
 
 impl PoseTrack {
-    /// The frame of every key, in no order and with repeats.
-    pub fn key_frames(&self) -> impl Iterator<Item = u32> {
-        self.bones.values().flat_map(BoneTrack::key_frames)
+    pub fn span(&self, frame: u32) -> Span<'_> {
+        let own = self.clips.partition_point(|clip| clip.from <= frame).saturating_sub(1);
+        let end = self.clips.get(own + 1).map_or(u32::MAX, |next| next.from);
+        Span { frames: if own == 0 { 0 } else { self.clips[own].from }..end, clip: self.clips.get(own) }
+    }
+
+    pub fn clip(&self, id: &Id) -> Option<&Clip> {
+        self.clips.iter().find(|clip| clip.id == *id)
+    }
+
+    /// The clip, or an error for `field` that lists those there are.
+    pub fn require_clip(&self, field: &str, id: &Id) -> Result<&Clip, Invalid> {
+        self.clip(id).ok_or_else(|| {
+            let clips = Vec::from_iter(self.clips.iter().map(|clip| &clip.id));
+            Invalid::new(field, format_args!("there is no clip {id:?}; the clips are {clips:?}"))
+        })
+    }
+
+    pub fn keys(&self, curve: &CurveId) -> &[Key] {
+        self.curves.get(curve).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn key(&self, curve: &CurveId, frame: u32) -> Option<&Key> {
+        let keys = self.keys(curve);
+        keys.binary_search_by_key(&frame, |key| key.frame).ok().map(|index| &keys[index])
+    }
+
+    /// The curves of one bone, or of the camera.
+    pub fn curves_of(
+        &self,
+        of: Option<&Id>,
+    ) -> impl Iterator<Item = (&CurveId, &Vec<Key>)> + Clone + use<'_> {
+        let [first, last] =
+            [Channel::Rotate, Channel::Roll].map(|channel| CurveId { of: of.cloned(), channel });
+        self.curves.range(first..=last)
+    }
+
+    pub fn bone_curves(&self) -> impl Iterator<Item = (&CurveId, &Vec<Key>)> + Clone {
+        self.curves.iter().filter(|(id, _)| id.of.is_some())
+    }
+
+    /// Whether a bone has a key on the frame.
+    pub fn is_keyed(&self, frame: u32) -> bool {
+        self.bone_curves().any(|(_, keys)| keys.binary_search_by_key(&frame, |key| key.frame).is_ok())
+    }
+
+    /// Puts in a key, in place of any at its frame.
+    pub(crate) fn put(&mut self, curve: &CurveId, key: Key) {
+        let keys = self.curves.entry(curve.clone()).or_default();
+        match keys.binary_search_by_key(&key.frame, |key| key.frame) {
+            Ok(index) => keys[index] = key,
+            Err(index) => keys.insert(index, key),
+        }
+    }
+
+    pub(crate) fn retain(&mut self, mut keeps: impl FnMut(&CurveId, &mut Key) -> bool) {
+        self.curves.retain(|id, keys| {
+            keys.retain_mut(|key| keeps(id, key));
+            !keys.is_empty()
+        });
+    }
+
+    pub(crate) fn check_clips(&self) -> Result<(), Invalid> {
+        self.clips.iter().enumerate().try_for_each(|(index, clip)| {
+            Invalid::bad_frame("from", clip.from)?;
+            Invalid::outside(clip.from..=limits::FRAMES - 1, "to", clip.to)?;
+            self.clips[..index].iter().try_for_each(|earlier| {
+                let (one, other) = (&earlier.id, &clip.id);
+                Invalid::unless(one != other, "id", format_args!("there is already a clip {one:?}"))?;
+                Invalid::unless(
+                    earlier.to < clip.from,
+                    "from",
+                    format_args!("clips {one:?} and {other:?} would overlap"),
+                )
+            })
+        })
+    }
+
+    pub(super) fn check(&self, armature: &Armature) -> Result<(), Invalid> {
+        Invalid::outside(1..=limits::FRAMES, "step", self.step.unwrap_or(1))?;
+        self.check_clips().map_err(|error| error.within("clips"))?;
+        Invalid::in_each("curves", &self.curves, |(id, keys)| {
+            id.check(armature)?;
+            let rises = !keys.is_empty() && keys.is_sorted_by(|a, b| a.frame < b.frame);
+            Invalid::unless(rises, "keys", "needs at least one, and the frames must rise")?;
+            Invalid::in_each("keys", keys, |key| key.check(id.channel))
+        })
+    }
+}
+
+mod as_list {
+    use std::borrow::Cow;
+
+    use serde::{Deserializer, Serializer, de};
+
+    use super::*;
+
+    #[derive(Serialize, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    struct Curve<'a> {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        of: Option<Id>,
+        channel: Channel,
+        keys: Cow<'a, [Key]>,
+    }
+
+    pub fn serialize<S: Serializer>(curves: &BTreeMap<CurveId, Vec<Key>>, to: S) -> Result<S::Ok, S::Error> {
+        to.collect_seq(curves.iter().map(|(id, keys)| Curve {
+            of: id.of.clone(),
+            channel: id.channel,
+            keys: keys.into(),
+        }))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<BTreeMap<CurveId, Vec<Key>>, D::Error> {
+        let mut curves = BTreeMap::new();
+        for Curve { of, channel, keys } in Vec::deserialize(from)? {
+            if curves.insert(CurveId { of, channel }, keys.into_owned()).is_some() {
+                return Err(de::Error::custom("a channel is listed twice"));
+            }
+        }
+        Ok(curves)
     }
 }

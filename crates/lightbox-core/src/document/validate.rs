@@ -1,12 +1,10 @@
 //! The check of a whole document. Edits keep a valid document valid, so only loading needs it.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Document, Drawing, Form, Layer};
-use crate::{Id, Invalid, limits};
+use super::{Document, Drawing, Form, Layer, Pose};
+use crate::{Id, Invalid};
 
 impl Document {
     /// The first thing found that a document may not hold.
@@ -17,7 +15,10 @@ impl Document {
             brush.settings.check().map_err(|error| error.within(id).within("presets"))?;
         }
         self.armature.check().map_err(|error| error.within("armature"))?;
-        self.check_pose_track().map_err(|error| error.within("poseTrack"))?;
+        self.pose_track.check(&self.armature).map_err(|error| error.within("poseTrack"))?;
+        for (id, pose) in self.poses.iter() {
+            self.check_pose(pose).map_err(|error| error.within(id).within("poses"))?;
+        }
         let (mut swatches, mut references) = (FxHashSet::default(), FxHashSet::default());
         Invalid::in_each("swatches", &self.swatches, |swatch| claim(&mut swatches, &swatch.id))?;
         Invalid::in_each("references", &self.references, |reference| {
@@ -30,11 +31,10 @@ impl Document {
         })
     }
 
-    fn check_pose_track(&self) -> Result<(), Invalid> {
-        Invalid::outside(1..=limits::FRAMES, "step", self.pose_track.step.unwrap_or(1))?;
-        self.pose_track.bones.iter().try_for_each(|(bone, track)| {
-            self.armature.require("bones", bone)?;
-            track.check().map_err(|error| error.within(bone).within("bones"))
+    fn check_pose(&self, pose: &Pose) -> Result<(), Invalid> {
+        pose.iter().try_for_each(|(bone, pose)| {
+            self.armature.require("", bone)?;
+            pose.check().map_err(|error| error.within(bone))
         })
     }
 }
@@ -56,10 +56,11 @@ fn check_layer<'a>(
     })
 }
 
-fn check_drawing(drawing: &Arc<Drawing>, document: &Document) -> Result<(), Invalid> {
-    for (bone, pose) in &drawing.bind_pose {
-        document.armature.require("bindPose", bone)?;
-        pose.check().map_err(|error| error.within(bone).within("bindPose"))?;
+pub(crate) fn check_drawing(drawing: &Drawing, document: &Document) -> Result<(), Invalid> {
+    document.check_pose(&drawing.bind_pose).map_err(|error| error.within("bindPose"))?;
+    for (anchor, &at) in &drawing.anchors {
+        document.armature.require_anchor("anchors", anchor)?;
+        Invalid::bad_point(anchor, at).map_err(|error| error.within("anchors"))?;
     }
     let checked: Vec<_> = (drawing.marks.par_iter())
         .map(|mark| {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::document::{Drawing, Layer, Mark};
+use crate::document::{Drawing, Layer, Mark, PoseTrack, drawings_where};
 use crate::evaluate::{Frame, Stage};
 use crate::{Document, Id, Invalid, Progress};
 
@@ -17,11 +17,20 @@ pub(super) struct Batch {
     mark_ids: FxHashMap<Id, FxHashSet<Id>>,
     /// The ids of the drawings, once one has been added.
     drawing_ids: Option<FxHashSet<Id>>,
+    /// Generated drawings that the present edit may change, as they were.
+    opened: Vec<Arc<Drawing>>,
 }
 
 impl Batch {
     pub fn new(document: Document, stage: Stage, progress: Arc<Progress>) -> Self {
-        Self { document, stage, progress, mark_ids: FxHashMap::default(), drawing_ids: None }
+        Self {
+            document,
+            stage,
+            progress,
+            mark_ids: FxHashMap::default(),
+            drawing_ids: None,
+            opened: Vec::new(),
+        }
     }
 
     pub fn frame(&self, number: u32) -> Frame<'_> {
@@ -91,26 +100,44 @@ impl Batch {
 
     pub fn drawing_mut(&mut self, layer: &Id, frame: u32) -> Result<&mut Drawing, Invalid> {
         let (start, drawing) = self.drawing(layer, frame)?;
-        let id = drawing.id.clone();
+        let (id, generated) = (drawing.id.clone(), drawing.generated.then(|| drawing.clone()));
+        self.opened.extend(generated);
         self.mark_ids.remove(&id);
         Ok(Arc::make_mut(self.layer_mut(layer)?.drawings.get_mut(&start).expect("a drawing starts there")))
     }
 
     /// Changes the marks that `is_meant` picks, in every drawing, and leaves the rest shared.
     pub fn change_marks(&mut self, is_meant: impl Fn(&Mark) -> bool, change: impl Fn(&mut Mark)) {
-        let has_some = |drawing: &Arc<Drawing>| drawing.marks.iter().any(|mark| is_meant(mark));
-        let layers = self.document.layers.iter_mut().filter(|layer| layer.drawings.values().any(has_some));
-        for drawing in layers
-            .flat_map(|layer| Arc::make_mut(layer).drawings.values_mut())
-            .filter(|drawing| has_some(drawing))
-        {
-            Arc::make_mut(drawing)
-                .marks
-                .iter_mut()
-                .filter(|mark| is_meant(mark))
-                .map(Arc::make_mut)
-                .for_each(&change);
+        let has_some = |drawing: &Drawing| drawing.marks.iter().any(|mark| is_meant(mark));
+        let marks =
+            drawings_where(&mut self.document.layers, has_some).flat_map(|drawing| &mut drawing.marks);
+        marks.filter(|mark| is_meant(mark)).map(Arc::make_mut).for_each(change);
+    }
+
+    /// Ends an edit: an inbetween whose marks it has changed is now the artist's own.
+    pub fn settle(&mut self) {
+        for old in std::mem::take(&mut self.opened) {
+            drawings_where(&mut self.document.layers, |new| new.id == old.id && new.marks != old.marks)
+                .for_each(|drawing| drawing.generated = false);
         }
+    }
+
+    pub fn track_mut(&mut self) -> &mut PoseTrack {
+        Arc::make_mut(&mut self.document.pose_track)
+    }
+
+    /// Lengthens the document if it ends before `frame`.
+    pub fn play_as_far_as(&mut self, frame: u32) {
+        self.document.timing.frames = self.document.timing.frames.map(|frames| frames.max(frame + 1));
+    }
+
+    /// Starts a drawing at a frame. Only a generated inbetween gives way to it.
+    pub fn put_drawing(&mut self, layer: &Id, frame: u32, drawing: Arc<Drawing>) -> Result<(), Invalid> {
+        Invalid::bad_frame("frame", frame)?;
+        self.play_as_far_as(frame);
+        let old = self.layer_mut(layer)?.drawings.insert(frame, drawing);
+        let problem = format_args!("a drawing of {layer:?} already starts on frame {frame}");
+        Invalid::unless(old.is_none_or(|old| old.generated), "frame", problem)
     }
 
     pub fn fresh_drawing_id(&mut self) -> Id {
@@ -145,6 +172,7 @@ impl Batch {
         let mark = make(id);
         mark.check(&self.document.armature)?;
         drawing.marks.push(Arc::new(mark));
+        drawing.generated = false;
         Ok(())
     }
 }

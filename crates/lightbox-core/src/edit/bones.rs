@@ -118,6 +118,7 @@ pub(super) fn rename(batch: &mut Batch, id: &Id, name: &Id) -> Result<(), Invali
         armature.bones.iter_mut().flat_map(|bone| [Some(&mut bone.id), bone.parent.as_mut()]).flatten();
     names.filter(|old| *old == id).for_each(|old| *old = name.clone());
     batch.document.hand_over_poses(id, Some(name));
+    batch.document.hand_over_anchors(id, Some(name));
     batch.change_marks(
         |mark| mark.follows(id),
         |mark| {
@@ -143,6 +144,7 @@ impl Op for RemoveBone {
         let parent = batch.document.armature.require("id", id)?.parent.clone();
         hand_down_weights(batch, id);
         batch.document.hand_over_poses(id, None);
+        batch.document.hand_over_anchors(id, parent.as_ref());
         let bones = &mut Arc::make_mut(&mut batch.document.armature).bones;
         bones.retain(|bone| bone.id != *id);
         bones

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::{change_chosen, chosen};
 use super::{Batch, Op};
-use crate::document::{BonePose, Mark};
+use crate::document::{BonePose, Drawing, Mark};
 use crate::rig::Motion;
 use crate::{Id, Invalid, skin};
 
@@ -69,6 +69,9 @@ impl Op for MoveMarks {
         };
         batch.rework(&self.layer, Some(self.frame), self.marks.as_deref(), |frame, drawing, chosen| {
             let skeleton = frame.skeleton_for(drawing).filter(|_| self.posed);
+            if !drawing.is_live() {
+                carry_anchors(drawing, chosen, &motion)?;
+            }
             change_chosen(drawing, chosen, |mark| {
                 let form = skin::moved(&skin::posed(mark, skeleton.as_deref()), &motion);
                 let moved = skin::unposed(Mark { form, ..mark.clone() }, skeleton.as_deref());
@@ -79,6 +82,22 @@ impl Op for MoveMarks {
             })
         })
     }
+}
+
+/// An anchor that is pinned to the drawing goes with the mark that is nearest to it.
+fn carry_anchors(drawing: &mut Drawing, chosen: &[bool], motion: &Motion) -> Result<(), Invalid> {
+    for at in drawing.anchors.values_mut() {
+        let distance = |mark: &Mark| {
+            mark.form.positions().iter().map(|point| point.distance(*at)).fold(f64::INFINITY, f64::min)
+        };
+        let nearest =
+            drawing.marks.iter().map(|mark| distance(mark)).zip(chosen).min_by(|a, b| a.0.total_cmp(&b.0));
+        if nearest.is_some_and(|(_, chosen)| *chosen) {
+            *at = motion.transform.transform_point2(*at);
+            Invalid::bad_point("translate", *at)?;
+        }
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]

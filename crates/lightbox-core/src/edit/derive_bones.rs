@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::batch::change_chosen;
 use super::bones::rename;
 use super::{AddBone, Batch, Op, SetBone};
-use crate::document::{Bone, Row};
+use crate::document::{Anchor, Bone, Row};
 use crate::geometry::smoothstep;
 use crate::rig::{Skeleton, other_side};
 use crate::skin::refined;
@@ -47,6 +47,8 @@ impl Op for SplitBone {
         }
         armature.bones.push(Bone { id: into.clone(), parent: Some(id.clone()), head: joint, ..old.clone() });
         armature.sort();
+        let is_beyond = |anchor: &&mut Anchor| anchor.bone == *id && old.segment().project(anchor.at) > at;
+        armature.anchors.iter_mut().filter(is_beyond).for_each(|anchor| anchor.bone = into.clone());
         batch.document.copy_stretch(id, into);
 
         for layer in before.layers.iter().filter(|layer| {

@@ -1,15 +1,14 @@
 //! Edits of the pose track.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
-use crate::animate::Ease;
-use crate::document::Key;
+use crate::animate::{Ease, value_at};
+use crate::document::{BonePose, Channel, CurveId, Handle, Key, PoseTrack};
 use crate::{Id, Invalid, limits};
 
 /// Keys bones at a frame. Only the channels that are named get a key.
@@ -39,30 +38,149 @@ pub struct BoneKey {
 
 impl Op for KeyPose {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        let Self { frame, ease, .. } = *self;
-        Invalid::bad_frame("frame", frame)?;
-        let tracks = &mut Arc::make_mut(&mut batch.document.pose_track).bones;
-        for (bone, key) in &self.bones {
-            let id = batch.document.armature.require("bones", bone)?.id.clone();
-            let pose = crate::document::BonePose {
-                rotate: key.rotate.unwrap_or_default(),
-                translate: key.translate.unwrap_or_default(),
-                scale: key.scale.unwrap_or_default(),
+        Invalid::bad_frame("frame", self.frame)?;
+        for (bone, &BoneKey { rotate, translate, scale }) in &self.bones {
+            batch.document.armature.require("bones", bone)?;
+            let pose = BonePose {
+                rotate: rotate.unwrap_or_default(),
+                translate: translate.unwrap_or_default(),
+                scale: scale.unwrap_or_default(),
             };
             pose.check().map_err(|error| error.within(bone).within("bones"))?;
-            if *key == BoneKey::default() {
-                continue;
-            }
-            let track = tracks.entry(id).or_default();
-            if let Some(value) = key.rotate {
-                Key { frame, value, ease }.put_in(&mut track.rotate);
-            }
-            for (value, channel) in [(key.translate, &mut track.translate), (key.scale, &mut track.scale)] {
-                if let Some(value) = value {
-                    Key { frame, value, ease }.put_in(channel);
-                }
+            let named = [
+                rotate.is_some(),
+                translate.is_some(),
+                translate.is_some(),
+                scale.is_some(),
+                scale.is_some(),
+            ];
+            for (channel, _) in Channel::BONE.into_iter().zip(named).filter(|(_, named)| *named) {
+                batch
+                    .track_mut()
+                    .put(&CurveId::bone(bone, channel), Key::new(self.frame, pose[channel], self.ease));
             }
         }
+        Ok(())
+    }
+}
+
+/// Adds or changes keys of single channels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct SetKeys {
+    pub keys: Vec<KeyChange>,
+}
+
+/// What is left out stays as it is. A new key takes the value that shows, and the ease of the key before.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct KeyChange {
+    /// The bone. Left out for the camera.
+    pub of: Option<Id>,
+    pub channel: Channel,
+    pub frame: u32,
+    pub value: Option<f64>,
+    /// Takes the handles off the way to the next key.
+    pub ease: Option<Ease>,
+    pub arrive: Option<Handle>,
+    pub leave: Option<Handle>,
+}
+
+impl KeyChange {
+    pub fn of(CurveId { of, channel }: CurveId, frame: u32) -> Self {
+        Self { of, channel, frame, value: None, ease: None, arrive: None, leave: None }
+    }
+
+    /// Keys a value. A lone key would hold on every frame, so a channel's first key in a clip comes with one at
+    /// rest on the clip's first frame.
+    pub fn from_rest(
+        track: &PoseTrack,
+        curve: CurveId,
+        frame: u32,
+        value: f64,
+    ) -> impl Iterator<Item = Self> + use<> {
+        let span = track.span(frame);
+        let rest =
+            span.keys(track.keys(&curve)).is_empty().then(|| (span.start(frame), curve.channel.rest()));
+        let keys = rest.into_iter().chain([(frame, value)]);
+        keys.map(move |(frame, value)| Self { value: Some(value), ..Self::of(curve.clone(), frame) })
+    }
+
+    pub(super) fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let (frame, curve) = (self.frame, CurveId { of: self.of.clone(), channel: self.channel });
+        curve.check(&batch.document.armature)?;
+        let track = batch.track_mut();
+        let keys = track.span(frame).keys(track.keys(&curve));
+        let (before, after) = keys.split_at(keys.partition_point(|key| key.frame <= frame));
+        let old = before.last().copied().filter(|key| key.frame == frame).unwrap_or_else(|| {
+            Key::new(
+                frame,
+                value_at(track, &curve, frame),
+                before.last().map_or(Ease::default(), |key| key.ease),
+            )
+        });
+        let next =
+            after.first().or(keys.first()).copied().filter(|next| next.frame != frame && self.ease.is_some());
+        let key = Key {
+            frame,
+            value: self.value.unwrap_or(old.value),
+            ease: self.ease.unwrap_or(old.ease),
+            arrive: self.arrive.or(old.arrive),
+            leave: self.leave.or(old.leave.filter(|_| self.ease.is_none())),
+        };
+        key.check(self.channel)?;
+        next.map(|next| Key { arrive: None, ..next })
+            .into_iter()
+            .chain([key])
+            .for_each(|key| track.put(&curve, key));
+        Ok(())
+    }
+}
+
+impl Op for SetKeys {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        Invalid::in_each("keys", &self.keys, |change| change.apply(batch))
+    }
+}
+
+/// The keys on a frame: all of them, or those of one bone, of one channel, or of both.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct KeysAt {
+    pub of: Option<Id>,
+    pub channel: Option<Channel>,
+    pub frame: u32,
+}
+
+pub(super) fn named_keys(track: &PoseTrack, names: &[KeysAt]) -> Result<BTreeSet<(CurveId, u32)>, Invalid> {
+    let mut found = BTreeSet::new();
+    Invalid::in_each("keys", names, |&KeysAt { ref of, channel, frame }| {
+        let curves: Vec<&CurveId> = match of {
+            Some(bone) => track.curves_of(Some(bone)).map(|(id, _)| id).collect(),
+            None => track.curves.keys().collect(),
+        };
+        let is_meant = |id: &&CurveId| {
+            channel.is_none_or(|channel| channel == id.channel) && track.key(id, frame).is_some()
+        };
+        let keys: Vec<_> = curves.into_iter().filter(is_meant).map(|id| (id.clone(), frame)).collect();
+        Invalid::unless(!keys.is_empty(), "", format_args!("there is no such key on frame {frame}"))?;
+        found.extend(keys);
+        Ok(())
+    })?;
+    Ok(found)
+}
+
+/// Deletes keys.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct RemoveKeys {
+    pub keys: Vec<KeysAt>,
+}
+
+impl Op for RemoveKeys {
+    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let named = named_keys(&batch.document.pose_track, &self.keys)?;
+        batch.track_mut().retain(|id, key| !named.contains(&(id.clone(), key.frame)));
         Ok(())
     }
 }
@@ -79,7 +197,7 @@ pub struct SetStep {
 impl Op for SetStep {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         Invalid::outside(1..=limits::FRAMES, "interval", self.interval.unwrap_or(1))?;
-        Arc::make_mut(&mut batch.document.pose_track).step = self.interval;
+        batch.track_mut().step = self.interval;
         Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! An edit names its targets and never reads a selection. A batch applies whole or not at all.
 
 mod add_marks;
+mod anchors;
 mod bake;
 mod batch;
 mod bind;
@@ -10,17 +11,22 @@ mod bones;
 mod brushes;
 mod bucket;
 mod change_marks;
+mod clips;
 mod colors;
 mod copy;
 mod cut;
 mod cut_part;
 mod derive_bones;
 mod erase;
+mod exposure;
+mod inbetween;
 mod keys;
 mod layers;
 mod paint_weights;
+mod poses;
 mod references;
 mod repair;
+mod retime;
 mod scene;
 mod script;
 mod trim;
@@ -29,24 +35,30 @@ mod weights;
 use std::sync::Arc;
 
 pub use add_marks::{AddFill, AddStroke, Column};
-pub use bake::{Bake, CommitPose, SetFrozen};
+pub use anchors::{PinAnchor, RemoveAnchor, SetAnchor};
+pub use bake::{Bake, BakeOn, CommitPose, SetFrozen};
 use batch::Batch;
 pub use bind::{AttachMarks, AutoBind};
 pub use bones::{AddBone, RemoveBone, SetBone, SetSkinning};
 pub use brushes::{AddBrush, AddTexture};
 pub use bucket::{BucketFill, Reads};
 pub use change_marks::{MoveMarks, Order, OrderMarks, RemoveMarks};
+pub use clips::{RemoveClip, SetClip};
 pub use colors::{RecolorMarks, RemoveSwatch, SetSwatch};
 pub use copy::CopyMarks;
 pub use cut::CutMarks;
 pub use cut_part::CutPart;
 pub use derive_bones::{MirrorBones, SplitBone};
 pub use erase::{Erase, EraseMode};
-pub use keys::{BoneKey, KeyPose, SetStep};
+pub use exposure::{AddDrawing, RemoveDrawing, SetDrawing};
+pub use inbetween::{Inbetween, PairMarks};
+pub use keys::{BoneKey, KeyChange, KeyPose, KeysAt, RemoveKeys, SetKeys, SetStep};
 pub use layers::{AddLayer, MoveLayer, RemoveLayer, SetLayer};
 pub use paint_weights::{PaintMode, PaintWeights};
+pub use poses::{Flip, PastePose, RemovePose, SavePose};
 pub use references::{RemoveReference, SetReference};
 pub use repair::{Repair, RepairMode};
+pub use retime::{DrawingAt, InsertFrames, Retime};
 pub use scene::{SetCanvas, SetTiming};
 use schemars::JsonSchema;
 pub use script::{EditError, ScriptError, parse_script, script_schema};
@@ -143,6 +155,23 @@ edits! {
     "pruneWeights" PruneWeights,
     "keyPose" KeyPose,
     "setStep" SetStep,
+    "setKeys" SetKeys,
+    "removeKeys" RemoveKeys,
+    "pastePose" PastePose,
+    "savePose" SavePose,
+    "removePose" RemovePose,
+    "setClip" SetClip,
+    "removeClip" RemoveClip,
+    "addDrawing" AddDrawing,
+    "setDrawing" SetDrawing,
+    "removeDrawing" RemoveDrawing,
+    "retime" Retime,
+    "insertFrames" InsertFrames,
+    "inbetween" Inbetween,
+    "pairMarks" PairMarks,
+    "setAnchor" SetAnchor,
+    "removeAnchor" RemoveAnchor,
+    "pinAnchor" PinAnchor,
     "bake" Bake,
     "commitPose" CommitPose,
     "setFrozen" SetFrozen,
@@ -168,6 +197,7 @@ impl Document {
                 op: Some(edit.op().to_owned()),
                 invalid,
             })?;
+            batch.settle();
         }
         Ok(batch.document)
     }

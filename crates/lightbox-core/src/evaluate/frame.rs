@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
 use crate::Document;
 use crate::animate::pose_at;
-use crate::document::{BonePose, Drawing, Form, Layer, Mark, Pose};
+use crate::document::{Anchor, BonePose, Drawing, Form, Layer, Mark, Pose};
 use crate::rig::Skeleton;
 use crate::skin;
 
@@ -53,6 +54,29 @@ impl<'a> Frame<'a> {
             true => self.skeleton.clone(),
             false => Arc::new(self.skeleton.since(&self.document.armature, &drawing.bind_pose)),
         })
+    }
+
+    /// Where an anchor shows on a drawing.
+    pub fn anchor(&self, anchor: &Anchor, drawing: Option<&Drawing>) -> DVec2 {
+        match drawing.and_then(|drawing| Some((drawing, *drawing.anchors.get(&anchor.id)?))) {
+            Some((drawing, at)) => self.anchor_motion(anchor, drawing).transform_point2(at),
+            None => self.skeleton.motion(&anchor.bone).transform.transform_point2(anchor.at),
+        }
+    }
+
+    /// Takes an anchor that is pinned to the drawing from where it is stored to where it shows.
+    pub(crate) fn anchor_motion(&self, anchor: &Anchor, drawing: &Drawing) -> DAffine2 {
+        let skeleton = self.skeleton_for(drawing).filter(|_| drawing.is_bound());
+        skeleton.map_or(DAffine2::IDENTITY, |skeleton| skeleton.motion(&anchor.bone).transform)
+    }
+
+    /// The anchors that are pinned to a drawing, or whose bones move it.
+    pub fn anchors_of(&self, drawing: &Drawing) -> impl Iterator<Item = &'a Anchor> {
+        let is_own = |anchor: &&Anchor| {
+            drawing.anchors.contains_key(&anchor.id)
+                || drawing.marks.iter().any(|mark| mark.follows(&anchor.bone))
+        };
+        self.document.armature.anchors.iter().filter(is_own)
     }
 
     /// Poses each mark of the drawing, in parallel, and gives what `finish` makes of each, in order.

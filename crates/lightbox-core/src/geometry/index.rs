@@ -53,8 +53,17 @@ impl<T> SegmentIndex<T> {
         self.nearest_within(point, f64::INFINITY)
     }
 
-    /// Looks through ever larger squares of cells, until no segment outside them can be nearer.
     pub fn nearest_within(&self, point: DVec2, reach: f64) -> Option<(Segment, &T)> {
+        self.nearest_where(point, reach, |_| true)
+    }
+
+    /// Looks through ever larger squares of cells, until no segment outside them can be nearer.
+    pub fn nearest_where(
+        &self,
+        point: DVec2,
+        reach: f64,
+        suits: impl Fn(&T) -> bool,
+    ) -> Option<(Segment, &T)> {
         let place = (point.clamp(self.bounds.min, self.bounds.max) - self.bounds.min) / self.cell;
         let (home, outside) = (place.as_ivec2().min(self.size - 1), self.bounds.distance(point));
         let (mut least, mut best) = (reach * reach, None);
@@ -75,7 +84,7 @@ impl<T> SegmentIndex<T> {
                         [from, to + 1].map(|x| self.starts[(y * self.size.x + x) as usize] as usize);
                     for item in self.lists[from..to].iter().map(|&item| &self.items[item as usize]) {
                         let squared = item.0.at(item.0.project(point)).distance_squared(point);
-                        if squared < least {
+                        if squared < least && suits(&item.1) {
                             (least, best) = (squared, Some((item.0, &item.1)));
                         }
                     }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::DVec2;
 use serde::Serialize;
 
+use crate::animate::Camera;
 use crate::document::{Form, Gradient, Layer, LayerStyle, Mark, Paint, is_default};
 use crate::evaluate::Frame;
 use crate::{Color, Document, Id};
@@ -15,7 +16,12 @@ pub struct Inspection {
     pub frames: u32,
     pub fps: f64,
     pub canvas: crate::document::Canvas,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub camera: Option<Camera>,
     pub bones: BTreeMap<Id, BoneReport>,
+    /// Each lies as the top drawing that shows and pins it has it, or else as its bone does.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub anchors: BTreeMap<Id, DVec2>,
     /// Bottom first.
     pub layers: Vec<LayerReport>,
 }
@@ -75,8 +81,19 @@ pub fn inspect(document: &Document, frame: u32, with_points: bool) -> Inspection
             },
         )
     });
+    let anchors = document.armature.anchors.iter().map(|anchor| {
+        let mut shown = document
+            .layers
+            .iter()
+            .filter(|layer| !layer.style.hidden)
+            .filter_map(|layer| posed.drawing(layer));
+        let pinning = shown.rfind(|drawing| drawing.anchors.contains_key(&anchor.id));
+        (anchor.id.clone(), posed.anchor(anchor, pinning.map(|drawing| &**drawing)))
+    });
     Inspection {
         frame,
+        camera: Camera::at(document, frame),
+        anchors: anchors.collect(),
         frames: document.frame_count(),
         fps: document.timing.fps,
         canvas: document.canvas,

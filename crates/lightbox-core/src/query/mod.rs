@@ -3,9 +3,13 @@
 mod bucket;
 mod ink;
 mod inspect;
+mod limbs;
 mod pick;
+mod timeline;
 
 pub(crate) use bucket::enclosed_region;
 pub use ink::{Ink, Spot};
 pub use inspect::{Inspection, inspect};
+pub use limbs::{LIMB_TOLERANCE, Limb, limbs};
 pub use pick::{Rub, is_lassoed, posed_forms};
+pub use timeline::{Timeline, strays, timeline};

@@ -51,7 +51,9 @@ impl<'a> Beneath<'a> {
 
     fn within(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Row<'a>> {
         let near = self.marks.iter().rev().filter(move |mark| mark.bounds.distance(point) <= reach);
-        near.map(move |mark| mark.at(point)).filter(move |found| found.0 <= reach).map(|found| found.1)
+        near.map(move |mark| mark.at(point, self.frame))
+            .filter(move |found| found.0 <= reach)
+            .map(|found| found.1)
     }
 
     /// The weights of the top mark that covers the point, or else the nearest mark, of those that `suits` takes.
@@ -65,7 +67,7 @@ impl<'a> Beneath<'a> {
                 if least >= best.0 {
                     break;
                 }
-                let (distance, row) = mark.at(point);
+                let (distance, row) = mark.at(point, self.frame);
                 if distance < best.0 && suits(&row) {
                     best = (distance, Some(row));
                 }
@@ -135,7 +137,7 @@ impl<'a> Beneath<'a> {
 
 impl<'a> Shown<'a> {
     /// How far the mark's paint lies from the point, and its weights there.
-    fn at(&self, point: DVec2) -> (f64, Row<'a>) {
+    fn at(&self, point: DVec2, frame: &Frame) -> (f64, Row<'a>) {
         let (points, ends) = (self.form.positions(), segment_ends(&self.form));
         let segments = ends.iter().enumerate().map(|(from, &to)| Segment(points[from], points[to]));
         let place = nearest_on(segments, point).expect("a mark has points");
@@ -143,11 +145,25 @@ impl<'a> Shown<'a> {
         match &self.form {
             Form::Stroke(stroke) => ((place.distance - stroke.half_width(place.index)).max(0.0), on_border()),
             Form::Fill(fill) if contour::contains(&fill.contours, point) => {
-                (0.0, row_inside(&fill.contours, self.weights, point).unwrap_or_else(on_border))
+                let row = row_inside(&fill.contours, self.weights, point).unwrap_or_else(on_border);
+                (0.0, toward_bones(row, point, place.distance, frame))
             }
             Form::Fill(_) => (place.distance, on_border()),
         }
     }
+}
+
+/// A fill has weights only on its border. A point that lies `depth` inside goes the more to the nearest of those
+/// bones the nearer that is, and wholly to a bone that it lies on, as it would if it were bound with the rest.
+fn toward_bones<'a>(row: Row<'a>, point: DVec2, depth: f64, frame: &Frame) -> Row<'a> {
+    let distance = |id: &Id| {
+        frame.document.armature.bone(id).map_or(0.0, |bone| frame.skeleton.segment(bone).distance(point))
+            + 1e-6
+    };
+    let least = row.iter().map(|(bone, _)| distance(bone)).fold(f64::INFINITY, f64::min);
+    let power = 8.0 * depth / (depth + least);
+    let weights = row.iter().map(|(bone, weight)| (bone, weight * libm::pow(least / distance(bone), power)));
+    weights.filter(|(_, weight)| *weight > 1e-4).collect::<Row>().normalized().unwrap_or(row)
 }
 
 /// The weights inside a fill, from those of its border. Nothing on the border itself.

@@ -17,5 +17,5 @@ pub(crate) use bind::WeightField;
 pub(crate) use blur::Blur;
 pub use lbs::{blended_transform, moved, posed};
 pub(crate) use pieces::{fill_piece, stroke_piece};
-pub(crate) use refine::{refined, segment_ends, subdivided};
+pub(crate) use refine::{refined, resampled_stroke, segment_ends, subdivided};
 pub(crate) use unpose::{LEAST_AREA, unposed};

@@ -4,7 +4,7 @@ use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::{Segment, lerp};
 
 /// The stroke with new control points, each given as an old one and the fraction of the way to the next.
-pub(super) fn resampled_stroke(stroke: &Stroke, places: &[(usize, f64)]) -> Stroke {
+pub(crate) fn resampled_stroke(stroke: &Stroke, places: &[(usize, f64)]) -> Stroke {
     let next = |point: usize| (point + 1).min(stroke.len() - 1);
     let knots =
         places.iter().map(|&(point, t)| lerp(stroke.knot(point), stroke.knot(next(point)), t)).collect();

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use lightbox_core::Document;
@@ -15,17 +16,18 @@ use crate::{FileError, Problem};
 /// The most pixels that wait to be encoded at once.
 const PIXELS_IN_FLIGHT: usize = 1 << 26;
 
-/// Writes `frame_0000.png` and on into `folder`, in place of any such sequence there, and gives the count.
+/// Writes `frames`, as `frame_0000.png` and on, into `folder`, in place of any such sequence there, and gives the count.
 /// `progress` hears how many are done. The frames appear only once all are written.
 pub fn png_frames(
     document: &Document,
+    frames: Range<u32>,
     folder: &Path,
     scale: f64,
     progress: impl Fn(u32),
 ) -> Result<u32, FileError> {
     let view = View::whole(document.canvas.size(), scale).map_err(|error| FileError::new(folder, error))?;
     let is_new = !folder.exists();
-    write_frames(document, folder, view, progress).map_err(|error| {
+    write_frames(document, frames, folder, view, progress).map_err(|error| {
         if is_new {
             // It is empty if it was made at all, and the first error is the one to report.
             let _ = fs::remove_dir(folder);
@@ -34,8 +36,14 @@ pub fn png_frames(
     })
 }
 
-fn write_frames(document: &Document, folder: &Path, view: View, progress: impl Fn(u32)) -> io::Result<u32> {
-    let count = document.frame_count();
+fn write_frames(
+    document: &Document,
+    all: Range<u32>,
+    folder: &Path,
+    view: View,
+    progress: impl Fn(u32),
+) -> io::Result<u32> {
+    let count = all.len() as u32;
     let digits = (count - 1).to_string().len().max(4);
     let name = |frame: u32| format!("frame_{frame:0digits$}.png");
     fs::create_dir_all(folder)?;
@@ -49,9 +57,9 @@ fn write_frames(document: &Document, folder: &Path, view: View, progress: impl F
     for first in (0..count).step_by(at_once) {
         let frames = first..count.min(first + at_once as u32);
         let lists: Vec<_> =
-            frames.clone().map(|frame| (frame, evaluator.evaluate(document, frame))).collect();
+            frames.clone().map(|frame| (frame, evaluator.evaluate(document, all.start + frame))).collect();
         lists.into_par_iter().zip(&mut canvases).try_for_each(|((frame, list), canvas)| {
-            canvas.draw(list, view);
+            canvas.draw(list, view.through(document.lens(all.start + frame)));
             encode(canvas.image(), fs::File::create(staging.path().join(name(frame)))?)
         })?;
         progress(frames.end);

@@ -45,8 +45,18 @@ struct Tables {
 }
 
 pub(super) fn pack(document: &Document) -> StoredDocument {
-    let Document { canvas, timing, textures, brushes, swatches, references, layers, armature, pose_track } =
-        document;
+    let Document {
+        canvas,
+        timing,
+        textures,
+        brushes,
+        swatches,
+        references,
+        layers,
+        armature,
+        pose_track,
+        poses,
+    } = document;
     let mut tables = Tables { brushes: Table::new(), textures: Table::new(), seeds: Table::new() };
     let presets = brushes.iter().map(|(id, brush)| (id.clone(), tables.brush(brush))).collect();
     let named_textures = textures.iter().map(|(id, texture)| (id.clone(), tables.texture(texture))).collect();
@@ -64,6 +74,7 @@ pub(super) fn pack(document: &Document) -> StoredDocument {
         timing: *timing,
         armature: armature.clone(),
         pose_track: pose_track.clone(),
+        poses: poses.clone(),
         presets,
         named_textures,
         swatches: swatches.clone(),
@@ -91,9 +102,10 @@ impl Tables {
 
     fn layer(&mut self, Layer { id, style, drawings }: &Layer) -> StoredLayer {
         let drawings = drawings.iter().map(|(&frame, drawing)| {
-            let Drawing { id, marks, frozen, bind_pose } = &**drawing;
+            let Drawing { id, marks, frozen, bind_pose, role, generated, anchors, pairings } =
+                Drawing::clone(drawing);
             let marks = marks.iter().map(|mark| self.mark(mark)).collect();
-            StoredDrawing { id: id.clone(), frame, frozen: *frozen, bind_pose: bind_pose.clone(), marks }
+            StoredDrawing { id, frame, frozen, bind_pose, role, generated, anchors, pairings, marks }
         });
         StoredLayer { id: id.clone(), style: style.clone(), drawings: drawings.collect() }
     }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use glam::DVec2;
 use lightbox_core::brush::{BrushSettings, Texture};
 use lightbox_core::document::{
-    Armature, Canvas, Erasure, Gradient, LayerStyle, Placed, Pose, PoseTrack, Reference, SeedPath, Swatch,
-    Timing, Weights, is_default,
+    Armature, Canvas, Erasure, Gradient, LayerStyle, Pairing, Placed, Pose, PoseTrack, Reference, Role,
+    SeedPath, Swatch, Timing, Weights, is_default,
 };
 use lightbox_core::geometry::contour::Contour;
 use lightbox_core::{Color, Id};
@@ -23,6 +24,8 @@ pub(super) struct StoredDocument {
     pub armature: Arc<Armature>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub pose_track: Arc<PoseTrack>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub poses: Arc<BTreeMap<Id, Pose>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub presets: BTreeMap<Id, usize>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
@@ -68,6 +71,14 @@ pub(super) struct StoredDrawing {
     pub frozen: bool,
     #[serde(default, skip_serializing_if = "Pose::is_empty")]
     pub bind_pose: Pose,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub role: Role,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub generated: bool,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub anchors: BTreeMap<Id, DVec2>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pairings: Vec<Pairing>,
     pub marks: Vec<StoredMark>,
 }
 

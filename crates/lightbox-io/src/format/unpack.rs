@@ -42,6 +42,7 @@ pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
         textures: named(named_textures, &textures).map_err(|error| error.within("namedTextures"))?,
         brushes: named(presets, &tables.brushes).map_err(|error| error.within("presets"))?,
         layers: each("layers", layers, |layer| tables.layer(layer))?,
+        poses: stored.poses,
         swatches: stored.swatches,
         references: stored.references,
         armature,
@@ -52,11 +53,15 @@ pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
 impl Tables {
     fn layer(&mut self, StoredLayer { id, style, drawings }: StoredLayer) -> Result<Arc<Layer>, Invalid> {
         Invalid::unless(drawings.is_sorted_by(|a, b| a.frame < b.frame), "drawings", "the frames must rise")?;
-        let drawings =
-            each("drawings", drawings, |StoredDrawing { id, frame, frozen, bind_pose, marks }| {
-                let marks = each("marks", marks, |mark| self.mark(mark))?;
-                Ok((frame, Arc::new(Drawing { id, marks, frozen, bind_pose })))
-            })?;
+        let drawings = each("drawings", drawings, |stored| {
+            let StoredDrawing { id, frame, frozen, bind_pose, role, generated, anchors, pairings, marks } =
+                stored;
+            let marks = each("marks", marks, |mark| self.mark(mark))?;
+            Ok((
+                frame,
+                Arc::new(Drawing { id, marks, frozen, bind_pose, role, generated, anchors, pairings }),
+            ))
+        })?;
         Ok(Arc::new(Layer { id, style, drawings: drawings.into_iter().collect() }))
     }
 

@@ -1,7 +1,10 @@
 //! The tools, their options, and the workspaces that offer them.
 
+use lightbox_core::animate::Ease;
 use lightbox_core::edit::{EraseMode, PaintMode, Reads, RepairMode};
 use serde::{Deserialize, Serialize};
+
+use crate::editor::Onion;
 
 /// The diameters that the window's tools can have.
 pub const SIZES: std::ops::RangeInclusive<f64> = 0.5..=1000.0;
@@ -21,13 +24,22 @@ pub enum Tool {
     Pose,
     Weights,
     Cut,
+    Anchor,
+    Pairs,
+    Camera,
     Hand,
 }
 
 impl Tool {
     /// What to do with the tool: pairs of a key or gesture, and its effect.
-    pub fn hints(self) -> &'static [(&'static str, &'static str)] {
+    pub fn hints(self, workspace: Workspace) -> &'static [(&'static str, &'static str)] {
         match self {
+            Self::Select | Self::Lasso if workspace == Workspace::Rig => {
+                &[("Tap or drag", "select the marks to bind, cut or paint"), ("Shift", "add")]
+            }
+            Self::Anchor if workspace == Workspace::Rig => {
+                &[("Tap a bone or its art", "add an anchor"), ("Drag one", "move it")]
+            }
             Self::Brush => &[
                 ("Drag", "draw"),
                 ("Shift", "straight line"),
@@ -60,7 +72,7 @@ impl Tool {
                 &[("Drag a joint or a bone", "move it; the art stays"), ("Shift", "part it from the others")]
             }
             Self::Weights => &[
-                ("Drag", "paint the picked bone"),
+                ("Drag along lines and edges", "paint the picked bone"),
                 ("Alt", "pick and pose bones"),
                 ("Shift", "smooth"),
                 ("Ctrl", "subtract"),
@@ -77,12 +89,19 @@ impl Tool {
                 ("Ctrl", "move any bone"),
                 ("Shift", "stretch"),
             ],
+            Self::Anchor => &[("Drag an anchor", "to where this drawing has it")],
+            Self::Pairs => &[
+                ("Drag solid to dashed", "pair them; again to turn it round"),
+                ("Shift", "add a piece"),
+                ("Tap", "fade, or automatic again"),
+            ],
+            Self::Camera => &[("Drag", "pan"), ("Corners", "zoom"), ("Knob", "roll")],
             Self::Hand => &[("Drag", "pan"), ("Ctrl", "zoom"), ("Shift", "turn"), ("Wheel", "zoom")],
         }
     }
 
     pub fn needs_bind_pose(self) -> bool {
-        matches!(self, Self::Bone | Self::Joint | Self::Cut)
+        matches!(self, Self::Bone | Self::Joint | Self::Cut | Self::Anchor)
     }
 
     pub fn uses_color(self) -> bool {
@@ -104,8 +123,8 @@ impl Workspace {
         use Tool::*;
         match self {
             Self::Draw => &[Brush, Eraser, Fill, LassoFill, Select, Lasso, Repair, Picker, Hand],
-            Self::Rig => &[Bone, Joint, Pose, Weights, Cut, Select, Lasso, Hand],
-            Self::Animate => &[Pose, Brush, Eraser, Select, Hand],
+            Self::Rig => &[Bone, Joint, Pose, Weights, Cut, Anchor, Select, Lasso, Hand],
+            Self::Animate => &[Pose, Brush, Eraser, Fill, Select, Repair, Pairs, Anchor, Camera, Hand],
         }
     }
 }
@@ -142,6 +161,9 @@ pub struct Options {
     pub rig_mirror: bool,
     pub prune_below: f64,
     pub colour_blind: bool,
+    pub tween_ease: Ease,
+    pub tween_every: u32,
+    pub onion: Onion,
 }
 
 impl Default for Options {
@@ -164,6 +186,9 @@ impl Default for Options {
             rig_mirror: false,
             prune_below: 0.05,
             colour_blind: false,
+            tween_ease: Ease::Linear,
+            tween_every: 1,
+            onion: Onion::default(),
         }
     }
 }

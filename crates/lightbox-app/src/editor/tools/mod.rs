@@ -1,7 +1,10 @@
 //! Tools, and the gestures that they start. They know nothing of the window.
 
+mod anchor;
 mod bone;
+mod camera;
 mod kinds;
+mod pairs;
 mod picker;
 mod pose;
 mod region;
@@ -12,13 +15,20 @@ mod sweep;
 mod trail;
 mod transform;
 
+use anchor::AnchorDrag;
+pub use anchor::anchors;
+pub(super) use anchor::anchors_at_joints;
 pub use bone::joint_near;
 use bone::{JointDrag, NewBone};
+use camera::CameraDrag;
+pub use camera::{camera_frame, camera_keys};
 use glam::DVec2;
 pub use kinds::{Heat, Options, SIZES, Stabiliser, Tool, Workspace};
 use lightbox_core::document::Mark;
 use lightbox_core::edit::{AddLayer, BucketFill, Edit, SetReference};
 use lightbox_core::{Id, skin};
+use pairs::PairDrag;
+pub use pairs::Pairs;
 pub use pose::{Grip, PoseDrag, bone_near, grip_at};
 use region::RegionDrag;
 pub(super) use region::close_region;
@@ -85,6 +95,9 @@ pub enum Gesture {
     NewBone(NewBone),
     Joint(JointDrag),
     Region(RegionDrag),
+    Anchor(Box<AnchorDrag>),
+    Pair(PairDrag),
+    Camera(Box<CameraDrag>),
 }
 
 impl Gesture {
@@ -120,6 +133,9 @@ impl Gesture {
             Tool::Bone => Self::NewBone(NewBone::begin(editor, at)),
             Tool::Joint => JointDrag::begin(editor, at).map_or(Self::Idle, Self::Joint),
             Tool::Cut => Self::Region(RegionDrag::begin(editor, at)),
+            Tool::Anchor => Self::Anchor(Box::new(AnchorDrag::begin(editor, at)?)),
+            Tool::Pairs => PairDrag::begin(editor, at)?.map_or(Self::Idle, Self::Pair),
+            Tool::Camera => Self::Camera(Box::new(CameraDrag::begin(editor, at))),
             Tool::Hand => Self::steering(Steer::Pan, sample, &editor.viewport),
         })
     }
@@ -143,6 +159,9 @@ impl Gesture {
             Self::NewBone(bone) => bone.move_to(at),
             Self::Joint(drag) => drag.move_to(at),
             Self::Region(drag) => drag.move_to(editor, at),
+            Self::Anchor(drag) => drag.move_to(at),
+            Self::Pair(drag) => drag.line.1 = at,
+            Self::Camera(drag) => drag.move_to(editor, at),
         }
         true
     }
@@ -150,9 +169,13 @@ impl Gesture {
     /// All that the gesture has done to the document that it started from. Nothing if it never edits.
     pub(super) fn edits(&self) -> Option<Vec<Edit>> {
         match self {
-            Self::Idle | Self::Steer(_) | Self::Pick | Self::Marquee(_) | Self::Pose(_) | Self::Region(_) => {
-                None
-            }
+            Self::Idle
+            | Self::Steer(_)
+            | Self::Pick
+            | Self::Marquee(_)
+            | Self::Pose(_)
+            | Self::Region(_)
+            | Self::Pair(_) => None,
             Self::Bucket(edits) => Some(edits.clone()),
             Self::Sweep(sweep) => Some(sweep.edits()),
             Self::Transform(transform) => Some(transform.edits()),
@@ -161,6 +184,8 @@ impl Gesture {
             ]),
             Self::NewBone(bone) => Some(bone.edits()),
             Self::Joint(drag) => Some(drag.edits()),
+            Self::Anchor(drag) => Some(drag.edits()),
+            Self::Camera(drag) => Some(Vec::from_iter(drag.edit.clone())),
         }
     }
 
@@ -195,6 +220,9 @@ impl Gesture {
             }
             Self::Joint(_) => return "Move Joint",
             Self::Region(drag) => drag.finish(editor),
+            Self::Anchor(_) => return "Place Anchor",
+            Self::Pair(drag) => drag.finish(editor),
+            Self::Camera(_) => return "Key Camera",
             Self::Idle | Self::Steer(_) | Self::Pick => {}
         }
         ""

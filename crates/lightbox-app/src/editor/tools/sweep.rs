@@ -101,10 +101,12 @@ impl Sweep {
     pub(super) fn finish(&self, editor: &mut Editor) -> &'static str {
         let is_bound =
             editor.drawing().is_some_and(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()));
-        if is_bound && matches!(self.tool, Tool::Brush | Tool::LassoFill) {
+        // On a test pose, the artist is drawing on the character, whatever the layer.
+        let reads = if editor.has_test_pose() { Reads::All } else { Reads::Layer };
+        if (is_bound || reads == Reads::All) && matches!(self.tool, Tool::Brush | Tool::LassoFill) {
             let (Target { layer, frame, .. }, mut edits) = (self.target.clone(), self.edits());
             let marks = Some(new_marks(editor).into_iter().map(|mark| mark.id.clone()).collect());
-            edits.push(AttachMarks { layer, frame, marks, reads: Reads::Layer }.into());
+            edits.push(AttachMarks { layer, frame, marks, reads }.into());
             editor.preview(&edits);
         }
         match (self.tool, self.options.eraser_mode) {

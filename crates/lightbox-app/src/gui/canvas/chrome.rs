@@ -82,7 +82,9 @@ pub(super) fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -
         (Some(Steer::Pan), _) | (None, Tool::Hand) => return CursorIcon::Grab,
         (Some(Steer::Zoom), _) => return CursorIcon::ZoomIn,
         (Some(Steer::Turn), _) => return CursorIcon::Alias,
-        (None, Tool::Pose | Tool::Select | Tool::Joint) => return CursorIcon::Default,
+        (None, Tool::Pose | Tool::Select | Tool::Joint | Tool::Anchor | Tool::Pairs | Tool::Camera) => {
+            return CursorIcon::Default;
+        }
         (None, Tool::Fill | Tool::LassoFill | Tool::Lasso | Tool::Picker | Tool::Bone | Tool::Cut) => {
             return CursorIcon::Crosshair;
         }

@@ -7,6 +7,7 @@ mod picture;
 mod references;
 mod ribbon;
 mod rig_chrome;
+mod time_chrome;
 
 use egui::{Painter, Pos2, Rect, Sense, Stroke};
 use glam::{DAffine2, DVec2, UVec2};
@@ -120,35 +121,45 @@ impl Canvas {
         let canvas = editor.document().canvas.size();
         editor.viewport.lay_out(UVec2::new(pixels.width() as u32, pixels.height() as u32), canvas);
 
-        let (texture, failure) = self.picture.update(ui.ctx(), editor);
-        if let Some(error) = failure {
+        if editor.gesture().is_none() {
+            editor.viewport.lens = editor.lens();
+        }
+        let ghosts = editor.ghosts();
+        if let Some(error) = self.picture.update(ui.ctx(), editor, &ghosts) {
             editor.notice = Some(Notice::Problem(format!("The canvas is now drawn on the CPU: {error}")));
         }
-        let to_points = DAffine2::from_scale(DVec2::splat(f64::from(scale).recip()))
-            * DAffine2::from_translation(corner)
-            * editor.viewport.to_screen();
+        let from_screen =
+            DAffine2::from_scale(DVec2::splat(f64::from(scale).recip())) * DAffine2::from_translation(corner);
+        let to_points = from_screen * editor.viewport.to_screen();
         let overlay = Overlay { painter: ui.painter_at(self.area), to_points };
-        if references::any_shown(editor.document()) {
-            overlay.painter.rect_filled(self.area, 0, theme::to_egui(picture::paper(editor.document())));
+        if self.picture.needs_paper(editor.document()) {
+            overlay.painter.rect_filled(
+                self.area,
+                0,
+                theme::to_egui(crate::screen::paper(editor.document())),
+            );
         }
         self.references.paint(&overlay, editor);
-        overlay.painter.image(
-            texture,
-            self.area,
-            Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
-            egui::Color32::WHITE,
-        );
+        for &texture in &self.picture.textures {
+            overlay.painter.image(
+                texture,
+                self.area,
+                Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)),
+                egui::Color32::WHITE,
+            );
+        }
         if editor.heat() != Heat::Off {
             overlay.painter.rect_filled(self.area, 0, theme::PAPER.gamma_multiply(0.75));
             overlay
                 .painter
                 .extend(self.heat.get_or_insert_with(|| HeatMap::new(ui.ctx())).shapes(editor, to_points));
         }
-        paint_desk(
-            &overlay,
-            canvas.as_dvec2(),
-            editor.viewport.canvas_length(f64::from(self.area.size().length())),
-        );
+        let page = Overlay {
+            painter: overlay.painter.clone(),
+            to_points: from_screen * editor.viewport.page_to_screen(),
+        };
+        paint_desk(&page, canvas.as_dvec2(), f64::from(self.area.size().length() / page.length(1.0)));
+        time_chrome::paint_ghosts(&overlay, editor, &ghosts);
 
         let pointer = editor
             .hover()
@@ -156,12 +167,13 @@ impl Canvas {
             .map(|sample| sample.position);
         chrome::paint_selection(&overlay, editor);
         let on_canvas = pointer.map(|pointer| editor.viewport.to_canvas(pointer));
-        if editor.tool == Tool::Pose || editor.workspace == Workspace::Rig {
+        if editor.tool == Tool::Pose && editor.playback.is_none() || editor.workspace == Workspace::Rig {
             bones::paint(&overlay, editor, on_canvas);
         }
         if editor.workspace == Workspace::Rig {
             rig_chrome::paint(&overlay, editor, on_canvas);
         }
+        time_chrome::paint(&overlay, editor);
         if let Some(pointer) = pointer {
             ui.ctx().set_cursor_icon(chrome::paint_cursor(&overlay, editor, pointer));
         }

@@ -1,36 +1,32 @@
-//! Keeps the picture of the document in a texture that egui can show.
+//! Keeps the picture of the document in textures that egui can show.
 
 use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
 use egui::{ColorImage, TextureHandle, TextureId, TextureOptions};
-use glam::Vec4;
-use lightbox_core::evaluate::{DisplayList, Evaluator, Frame, Stage};
+use glam::UVec2;
+use lightbox_core::evaluate::{DisplayList, Stage};
 use lightbox_core::{Color, Document, Id};
+use lightbox_render::View;
 use lightbox_render::gpu::{self, Gpu, GpuError};
-use lightbox_render::{View, cpu};
 
-use crate::editor::Editor;
+use crate::editor::{Editor, Ghost};
+use crate::screen::{Screen, paper};
 
 /// Set to `cpu` or `gpu` to choose the back end of the canvas.
 const BACKEND_VARIABLE: &str = "LIGHTBOX_CANVAS";
 
 pub(super) struct Picture {
-    evaluator: Evaluator,
+    screen: Screen,
     on_gpu: Option<OnGpu>,
-    on_cpu: cpu::Canvas,
     cpu_texture: Option<TextureHandle>,
-    shown: Option<(Arc<Document>, Key, TextureId)>,
+    shown: Option<([Arc<Document>; 2], Key)>,
+    /// To be laid on the paper, bottom first.
+    pub textures: Vec<TextureId>,
 }
 
-/// The frame, the view, the layer that shows alone, and what poses the art.
-type Key = (u32, View, Option<Id>, Stage);
-
-/// The document's background on white.
-pub(super) fn paper(document: &Document) -> Color {
-    let background = document.canvas.background.unwrap_or(Color::CLEAR).to_unit();
-    Color::from_unit(Vec4::ONE.lerp(background.with_w(1.0), background.w))
-}
+/// The frame, the view, the layer that shows alone, what poses the art, and the onion skins of the art.
+type Key = (u32, View, Option<Id>, Stage, Vec<Ghost>);
 
 struct OnGpu {
     canvas: gpu::Canvas,
@@ -57,66 +53,73 @@ impl Picture {
                 .ok()?;
             Some(OnGpu { canvas: gpu::Canvas::new(gpu), state: state.clone(), registered: None })
         });
-        Self {
-            evaluator: Evaluator::default(),
-            on_gpu,
-            on_cpu: cpu::Canvas::default(),
-            cpu_texture: None,
-            shown: None,
-        }
+
+        Self { screen: Screen::default(), on_gpu, cpu_texture: None, shown: None, textures: Vec::new() }
     }
 
-    /// The texture, brought up to date. If the GPU fails, the CPU takes over, and the failure is given too.
-    pub fn update(&mut self, context: &egui::Context, editor: &Editor) -> (TextureId, Option<GpuError>) {
-        let (document, view) = (editor.document(), editor.viewport.view());
-        let key = (
-            editor.frame(),
-            view,
-            editor.layer().filter(|_| editor.solo).map(|layer| layer.id.clone()),
-            editor.stage(),
-        );
-        if let Some((shown, shown_key, texture)) = &self.shown
-            && Arc::ptr_eq(shown, document)
-            && *shown_key == key
+    /// Whether the textures let the paper through.
+    pub fn needs_paper(&self, document: &Document) -> bool {
+        self.textures.len() > 1 || super::references::any_shown(document)
+    }
+
+    /// Brings the textures up to date. If the GPU fails, the CPU takes over, and the failure is given.
+    pub fn update(&mut self, context: &egui::Context, editor: &Editor, ghosts: &[Ghost]) -> Option<GpuError> {
+        let (documents, view) =
+            ([editor.document(), editor.session.history.document()], editor.viewport.view());
+        let solo = editor.layer().filter(|_| editor.solo).map(|layer| layer.id.clone());
+        let skins = if editor.preferences.tools.onion.art { ghosts } else { &[] };
+        let key = (editor.frame(), view, solo, editor.stage(), skins.to_vec());
+        if self
+            .shown
+            .as_ref()
+            .is_some_and(|shown| shown.1 == key && (0..2).all(|at| Arc::ptr_eq(&shown.0[at], documents[at])))
         {
-            return (*texture, None);
+            return None;
         }
-        let solo = editor.solo.then(|| Document {
-            layers: Vec::from_iter(editor.layer().cloned()),
-            ..Document::clone(document)
-        });
-        let mut list =
-            self.evaluator.evaluate_frame(&Frame::staged(solo.as_ref().unwrap_or(document), key.0, &key.3));
+        self.shown = Some((documents.map(Arc::clone), key));
+        self.screen.lay_skins(editor, skins);
         // References lie between the paper and the art, so then the picture must let them through.
-        list.background = if super::references::any_shown(document) { Color::CLEAR } else { paper(document) };
-        let (texture, failure) =
-            match self.on_gpu.as_mut().map(|on_gpu| on_gpu.draw(list.clone(), view)).transpose() {
-                Ok(Some(texture)) => (texture, None),
-                other => {
-                    self.on_gpu = None;
-                    (self.draw_on_cpu(context, list, view), other.err())
+        let paper =
+            if super::references::any_shown(documents[0]) { Color::CLEAR } else { paper(documents[0]) };
+        match self
+            .on_gpu
+            .as_mut()
+            .map(|on_gpu| on_gpu.draw(self.screen.list(editor, paper), view))
+            .transpose()
+        {
+            Ok(Some(art)) => {
+                let changed = self.screen.draw_skins(view.size);
+                self.textures = vec![art];
+                if self.screen.has_skins() {
+                    let skins = self.upload(context, changed);
+                    self.textures.insert(usize::from(self.screen.skins_are_over), skins);
                 }
-            };
-        self.shown = Some((document.clone(), key, texture));
-        (texture, failure)
+                None
+            }
+            other => {
+                let changed = self.screen.draw(editor, paper);
+                (self.on_gpu, self.textures) = (None, vec![self.upload(context, changed)]);
+                other.err()
+            }
+        }
     }
 
-    fn draw_on_cpu(&mut self, context: &egui::Context, list: DisplayList, view: View) -> TextureId {
-        let redrawn = self.on_cpu.draw(list, view).extent();
-        let texture = (self.cpu_texture).get_or_insert_with(|| {
+    fn upload(&mut self, context: &egui::Context, changed: Option<(UVec2, UVec2)>) -> TextureId {
+        let blank = || {
             context.load_texture(
                 "canvas",
                 ColorImage::filled([1, 1], egui::Color32::WHITE),
                 TextureOptions::NEAREST,
             )
-        });
-        if let Some((min, max)) = redrawn.map(|(min, max)| (min.as_usizevec2(), max.as_usizevec2())) {
+        };
+        let (texture, image) = (self.cpu_texture.get_or_insert_with(blank), self.screen.image());
+        if let Some((min, max)) = changed.map(|(min, max)| (min.as_usizevec2(), max.as_usizevec2())) {
             let mut pixels = Vec::with_capacity((max - min).element_product());
-            for row in self.on_cpu.image().pixels.chunks(view.size.x as usize).take(max.y).skip(min.y) {
+            for row in image.pixels.chunks(image.size.x as usize).take(max.y).skip(min.y) {
                 pixels.extend_from_slice(bytemuck::cast_slice(&row[min.x..max.x]));
             }
             let part = ColorImage::new((max - min).into(), pixels);
-            if max - min == view.size.as_usizevec2() {
+            if max - min == image.size.as_usizevec2() {
                 texture.set(part, TextureOptions::NEAREST);
             } else {
                 texture.set_partial(min.into(), part, TextureOptions::NEAREST);

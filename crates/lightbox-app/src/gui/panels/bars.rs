@@ -4,7 +4,7 @@ use egui::{Align, Layout, RichText, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::tools::{Tool, Workspace};
-use crate::editor::{COMMANDS, Command, Notice, Pane};
+use crate::editor::{COMMANDS, Command, Notice, OnRig, OnTime, Pane};
 use crate::gui::theme::{self, GAP, ROW, TOOL};
 use crate::gui::{Desk, keys, widgets};
 
@@ -21,7 +21,8 @@ pub fn menus(ui: &mut Ui, desk: &mut Desk) {
                         if info.starts_group {
                             ui.separator();
                         }
-                        let button = egui::Button::new(label(desk, info.command))
+                        let is_on = matches!(info.command, Command::Time(OnTime::Toggle(switch)) if desk.editor.is_on(switch)) || info.command == Command::Rig(OnRig::KeepVolume) && desk.editor.document().armature.keep_volume;
+let button = egui::Button::new(label(desk, info.command)).selected(is_on)
                             .shortcut_text(keys::shown(&desk.editor.preferences, info.command));
                         if ui.add_enabled(desk.editor.can_run(info.command), button).clicked() {
                             desk.queued.push(info.command);
@@ -82,6 +83,9 @@ pub fn tools(ui: &mut Ui, desk: &mut Desk) {
                     Tool::Pose => Icon::PersonStanding,
                     Tool::Weights => Icon::Flame,
                     Tool::Cut => Icon::Scissors,
+                    Tool::Anchor => Icon::Anchor,
+                    Tool::Pairs => Icon::GitCompareArrows,
+                    Tool::Camera => Icon::Video,
                     Tool::Hand => Icon::Hand,
                 };
                 desk.button(ui, icon, Command::Use(tool), TOOL, desk.editor.tool == tool);
@@ -123,12 +127,12 @@ pub fn status(ui: &mut Ui, desk: &mut Desk) {
                     match &desk.editor.notice {
                         Some(Notice::Problem(text)) => add(text, 0.0, theme::PROBLEM),
                         Some(Notice::Info(text)) => add(text, 0.0, theme::TEXT),
-                        None => {
-                            desk.editor.tool.hints().iter().enumerate().for_each(|(place, (key, effect))| {
+                        None => desk.editor.tool.hints(desk.editor.workspace).iter().enumerate().for_each(
+                            |(place, (key, effect))| {
                                 add(key, if place == 0 { 0.0 } else { 5.0 * GAP }, theme::TEXT);
                                 add(effect, 1.5 * GAP, theme::TEXT_DIM);
-                            })
-                        }
+                            },
+                        ),
                     }
                     ui.add(egui::Label::new(job).truncate());
                 });

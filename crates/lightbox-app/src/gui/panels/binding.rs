@@ -37,7 +37,13 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         });
     };
     pair(ui, desk, [("To One Bone", OnRig::BindRigidly), ("Unbind", OnRig::Unbind)]);
-    if unbound > 0 && unbound < total {
+    let frame = desk.editor.posed();
+    let has_bound_art = frame
+        .document
+        .layers
+        .iter()
+        .any(|layer| frame.drawing(layer).is_some_and(|drawing| drawing.is_bound()));
+    if unbound > 0 && has_bound_art {
         ui.colored_label(theme::ACCENT, format!("{} not bound", counted(unbound, "mark")));
         pair(ui, desk, [("Select", OnRig::SelectUnbound), ("Attach", OnRig::Attach)]);
     }

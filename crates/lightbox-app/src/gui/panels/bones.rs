@@ -7,7 +7,7 @@ use lightbox_core::document::{Armature, Bone};
 use lightbox_core::edit::SetBone;
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, OnRig};
+use crate::editor::{Command, Editor, Notice, OnRig};
 use crate::gui::Desk;
 use crate::gui::theme::{self, GAP, RADIUS, ROW};
 use crate::gui::widgets::{self, Number};
@@ -73,7 +73,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, armature: &Armature, bone: &Bone, depth
         editor.picked_bone = Some(bone.id.clone());
     }
     ui.spacing_mut().item_spacing.x = 0.0;
-    ui.add_space(2.0 * GAP * depth.min(10) as f32);
+    ui.add_space(3.0 * GAP * depth.min(7) as f32);
     let ((rect, tick), is_ticked) =
         (ui.allocate_exact_size(Vec2::splat(ROW), Sense::CLICK), editor.ticked_bones.contains(&bone.id));
     tick.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_ticked, format!("Tick {}", bone.id)));
@@ -97,7 +97,7 @@ fn row(ui: &mut Ui, editor: &mut Editor, armature: &Armature, bone: &Bone, depth
         } else if (bone.locked
             || response.contains_pointer()
             || editor.picked_bone.as_ref() == Some(&bone.id))
-            && widgets::icon_button(ui, icon, label, ROW, false).on_hover_text(label).clicked()
+            && widgets::icon_button(ui, icon, label, ROW, bone.locked).on_hover_text(label).clicked()
         {
             editor.apply(
                 label,
@@ -167,5 +167,11 @@ fn inspector(ui: &mut Ui, editor: &mut Editor, armature: &Armature, bone: &Bone)
     });
     if widgets::switch(ui, "Control: moves bones, not art", bone.control).clicked() {
         editor.apply("Control Bone", &[SetBone { control: Some(!bone.control), ..same() }.into()]);
+        let text = if bone.control {
+            "It has no weights yet. Bind or paint some."
+        } else {
+            "Its weights went to the bone above. Undo brings them back."
+        };
+        editor.notice.get_or_insert(Notice::Info(text.to_owned()));
     }
 }

@@ -1,5 +1,6 @@
 //! The bars and panels round the canvas.
 
+mod animation;
 mod bars;
 mod binding;
 mod bones;
@@ -8,9 +9,11 @@ mod color;
 mod history;
 mod layers;
 mod options;
+mod poses;
 mod references;
 mod rig_options;
 mod swatches;
+mod time_options;
 
 pub(super) use bars::{menus, status, tools};
 pub(super) use options::options;
@@ -35,7 +38,7 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
     match workspace {
         Workspace::Draw => drop(left("brushes", 40.0).show(ui, |ui| brushes::show(ui, desk))),
         Workspace::Rig => drop(left("bones", 58.0).show(ui, |ui| bones::show(ui, desk))),
-        Workspace::Animate => {}
+        Workspace::Animate => drop(left("animation", 58.0).show(ui, |ui| animation::show(ui, desk))),
     }
     egui::Panel::right("side").resizable(false).exact_size(66.0 * GAP).frame(theme::panel(3, 2)).show(
         ui,

@@ -4,8 +4,8 @@ use egui::{Align, Layout, Ui};
 use lightbox_core::edit::{EraseMode, Order, Reads, RepairMode};
 use lucide_icons::Icon;
 
-use super::rig_options;
-use crate::editor::tools::{SIZES, Stabiliser, Tool};
+use super::{rig_options, time_options};
+use crate::editor::tools::{SIZES, Stabiliser, Tool, Workspace};
 use crate::editor::{Command, Editor, OnSelection};
 use crate::gui::Desk;
 use crate::gui::theme::{self, GAP, ROW, TOOL};
@@ -17,6 +17,7 @@ pub fn options(ui: &mut Ui, desk: &mut Desk) {
         |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 rig_options::view(ui, desk);
+                time_options::view(ui, desk);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     egui::ScrollArea::horizontal()
                         .auto_shrink(false)
@@ -35,6 +36,7 @@ fn of_tool(ui: &mut Ui, desk: &mut Desk) {
         Tool::Eraser => eraser(ui, desk),
         Tool::Fill => fill(ui, desk.editor),
         Tool::LassoFill => symmetry(ui, desk),
+        Tool::Select | Tool::Lasso if desk.editor.workspace == Workspace::Rig => rig_options::limit(ui, desk),
         Tool::Select | Tool::Lasso => selection(ui, desk),
         Tool::Repair => repair(ui, desk.editor),
         Tool::Bone => rig_options::bone(ui, desk.editor),
@@ -42,6 +44,9 @@ fn of_tool(ui: &mut Ui, desk: &mut Desk) {
         Tool::Pose => rig_options::pose(ui, desk.editor),
         Tool::Weights => rig_options::weights(ui, desk),
         Tool::Cut => rig_options::cut(ui, desk),
+        Tool::Anchor => time_options::anchor(ui, desk),
+        Tool::Pairs => time_options::pairs(ui, desk),
+        Tool::Camera => time_options::camera(ui, desk.editor),
         Tool::Picker | Tool::Hand => {}
     }
 }

@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 
 use super::options::{NUMBER, size};
 use crate::editor::tools::{Grip, Heat, Workspace};
-use crate::editor::{Command, Editor, OnRig, OnSelection, counted};
+use crate::editor::{Command, Editor, OnRig, OnSelection, Switch, counted};
 use crate::gui::Desk;
 use crate::gui::theme::{self, GAP, ROW};
 use crate::gui::widgets::{self, Number};
@@ -30,7 +30,7 @@ pub(super) fn cut(ui: &mut Ui, desk: &mut Desk) {
     if ui.add_enabled(!desk.editor.region.is_empty(), egui::Button::new("Start Again")).clicked() {
         desk.editor.region.clear();
     }
-    ui.weak("The part goes to the bones inside the region, or to the ticked ones.");
+    ui.weak("In the bind pose. The part goes to the bones inside the region, or to the ticked ones.");
     limit(ui, desk);
 }
 
@@ -51,7 +51,7 @@ pub(super) fn weights(ui: &mut Ui, desk: &mut Desk) {
     limit(ui, desk);
 }
 
-fn limit(ui: &mut Ui, desk: &mut Desk) {
+pub(super) fn limit(ui: &mut Ui, desk: &mut Desk) {
     if let Some(marks) = desk.editor.marks_meant() {
         ui.colored_label(theme::ACCENT, format!("Only {}", counted(marks.len(), "selected mark")));
         desk.button(ui, Icon::X, Command::Selection(OnSelection::Deselect), ROW, false);
@@ -65,7 +65,8 @@ pub(super) fn pose(ui: &mut Ui, editor: &mut Editor) {
                 "There are no bones yet. Draw some with Add Bone, in Rig."
             }
             Workspace::Rig => "Drag a bone, or its art, to try a pose. It leaves no key.",
-            _ => "Drag a bone, or its art, to pose it on this frame.",
+            _ if editor.is_on(Switch::AutoKey) => "Drag a bone, or its art, to key it on this frame.",
+            _ => "Auto-key is off. Drag bones, then press K to key the pose.",
         });
         return;
     };

@@ -1,6 +1,7 @@
 //! What opens over the window. The brush editor and the preferences float, so that the canvas can be tried
 //! beside them.
 
+mod bake;
 mod brush_editor;
 mod canvas_size;
 mod palette;
@@ -21,6 +22,7 @@ pub(super) struct Panes {
 
 enum Modal {
     Welcome,
+    Bake(Option<bake::Draft>),
     Palette(palette::State),
     Canvas(Option<lightbox_core::document::Canvas>),
 }
@@ -30,6 +32,7 @@ impl Panes {
         match pane {
             Pane::Welcome => self.modal = Some(Modal::Welcome),
             Pane::Palette => self.modal = Some(Modal::Palette(palette::State::default())),
+            Pane::Bake => self.modal = Some(Modal::Bake(None)),
             Pane::Canvas => self.modal = Some(Modal::Canvas(None)),
             Pane::BrushEditor => self.brush_editor = self.brush_editor.is_none().then(Default::default),
             Pane::Preferences => self.preferences = Some(preferences::State::default()),
@@ -63,6 +66,7 @@ impl Panes {
         let closed = self.modal.take_if(|modal| match modal {
             Modal::Welcome => !welcome::show(context, desk, files),
             Modal::Palette(state) => !palette::show(context, desk, state),
+            Modal::Bake(draft) => !bake::show(context, desk.editor, draft),
             Modal::Canvas(draft) => !canvas_size::show(context, desk.editor, draft),
         });
         if closed.is_some() {

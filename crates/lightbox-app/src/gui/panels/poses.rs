@@ -1,0 +1,112 @@
+//! Copying and pasting poses, and the pose library.
+
+use egui::{Align2, Rect, Sense, Stroke, Ui, vec2};
+use lightbox_core::document::{Armature, Pose};
+use lightbox_core::edit::{Flip, PastePose, RemovePose, SavePose};
+use lightbox_core::rig::Skeleton;
+use lightbox_core::{Id, geometry};
+use lucide_icons::Icon;
+
+use crate::editor::{Command, OnTime};
+use crate::gui::Desk;
+use crate::gui::theme::{self, GAP, RADIUS, ROW};
+use crate::gui::widgets;
+
+const ACROSS: usize = 3;
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
+    widgets::header(ui, "Poses", |ui| {
+        for (icon, action) in [
+            (Icon::Plus, OnTime::SavePose),
+            (Icon::ArrowLeftRight, OnTime::PastePose(Flip::Swap)),
+            (Icon::FlipVertical2, OnTime::PastePose(Flip::Mirror)),
+            (Icon::ClipboardPaste, OnTime::PastePose(Flip::None)),
+            (Icon::Copy, OnTime::CopyPose),
+        ] {
+            desk.button(ui, icon, Command::Time(action), ROW, false);
+        }
+    });
+    let (editor, side) = (&mut *desk.editor, (ui.available_width() + GAP) / ACROSS as f32 - GAP);
+    let document = editor.document().clone();
+    if document.poses.is_empty() {
+        ui.weak("Press + to keep this pose. Tap a kept pose to key it.");
+    }
+    for poses in Vec::from_iter(document.poses.iter()).chunks(ACROSS) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = GAP;
+            for &(id, pose) in poses {
+                let ((rect, response), is_picked) = (
+                    ui.allocate_exact_size(vec2(side, side), Sense::CLICK),
+                    editor.picked_pose.as_ref() == Some(id),
+                );
+                response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_picked, id));
+                let painter = ui.painter_at(rect);
+                painter.rect_filled(
+                    rect,
+                    RADIUS,
+                    if is_picked {
+                        theme::ACCENT_DIM
+                    } else if response.hovered() {
+                        theme::RAISED
+                    } else {
+                        theme::WELL
+                    },
+                );
+                painter.extend(figure(
+                    &document.armature,
+                    pose,
+                    rect.shrink(1.5 * GAP).with_max_y(rect.bottom() - 4.5 * GAP),
+                ));
+                painter.text(
+                    rect.center_bottom() - vec2(0.0, 2.0),
+                    Align2::CENTER_BOTTOM,
+                    id,
+                    theme::small(),
+                    theme::TEXT,
+                );
+                if response.clicked() {
+                    editor.paste_pose(
+                        "Key Kept Pose",
+                        PastePose { pose: Some(id.clone()), ..PastePose::at(editor.frame()) },
+                    );
+                    editor.picked_pose = Some(id.clone());
+                }
+            }
+        });
+    }
+    let Some(id) = editor.picked_pose.clone().filter(|id| document.poses.contains_key(id)) else { return };
+    ui.horizontal(|ui| {
+        let name = widgets::name_field(ui, "Pose name", id.as_str(), ui.available_width() - ROW - 2.0 * GAP);
+        if let Some(name) = name.and_then(|name| Id::try_from(name).ok()) {
+            editor.apply(
+                "Rename Pose",
+                &[SavePose { id: id.clone(), frame: None, name: Some(name.clone()) }.into()],
+            );
+            editor.picked_pose = Some(name);
+        }
+        if widgets::icon_button(ui, Icon::Trash2, "Delete Pose", ROW, false)
+            .on_hover_text("Delete Pose")
+            .clicked()
+        {
+            editor.apply("Delete Pose", &[RemovePose { id }.into()]);
+        }
+    });
+}
+
+/// The armature as a stick figure that fits `rect`.
+fn figure(armature: &Armature, pose: &Pose, rect: Rect) -> Vec<egui::Shape> {
+    let skeleton = Skeleton::solve(armature, pose);
+    let bones = Vec::from_iter(armature.bones.iter().map(|bone| skeleton.segment(bone)));
+    let bounds = geometry::Rect::around(bones.iter().flat_map(|bone| [bone.0, bone.1]));
+    let scale = (rect.width() / bounds.size().x as f32).min(rect.height() / bounds.size().y as f32).min(1.0);
+    let at = |point: glam::DVec2| {
+        rect.center() + egui::Vec2::from((point - bounds.center()).as_vec2().to_array()) * scale
+    };
+    let line = |(index, bone): (usize, &geometry::Segment)| {
+        egui::Shape::line_segment(
+            [at(bone.0), at(bone.1)],
+            Stroke::new(2.0, theme::bone(index, &armature.bones[index])),
+        )
+    };
+    bones.iter().enumerate().map(line).collect()
+}

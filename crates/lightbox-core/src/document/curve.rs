@@ -1,0 +1,134 @@
+//! One animated number: what it belongs to, and its keys.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Armature, is_default};
+use crate::animate::Ease;
+use crate::{Id, Invalid, limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Channel {
+    Rotate,
+    X,
+    Y,
+    Along,
+    Across,
+    PanX,
+    PanY,
+    Zoom,
+    Roll,
+}
+
+impl Channel {
+    pub const BONE: [Self; 5] = [Self::Rotate, Self::X, Self::Y, Self::Along, Self::Across];
+    pub const CAMERA: [Self; 4] = [Self::PanX, Self::PanY, Self::Zoom, Self::Roll];
+
+    /// Its value with no key.
+    pub fn rest(self) -> f64 {
+        f64::from(matches!(self, Self::Along | Self::Across | Self::Zoom))
+    }
+
+    pub fn range(self) -> RangeInclusive<f64> {
+        match self {
+            Self::Rotate | Self::Roll => -limits::ANGLE..=limits::ANGLE,
+            Self::X | Self::Y | Self::PanX | Self::PanY => -limits::COORDINATE..=limits::COORDINATE,
+            Self::Along | Self::Across => -limits::SCALE..=limits::SCALE,
+            Self::Zoom => limits::CAMERA_ZOOM.recip()..=limits::CAMERA_ZOOM,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CurveId {
+    /// The bone, or nothing for the camera.
+    pub of: Option<Id>,
+    pub channel: Channel,
+}
+
+impl CurveId {
+    pub fn bone(bone: &Id, channel: Channel) -> Self {
+        Self { of: Some(bone.clone()), channel }
+    }
+
+    pub fn camera(channel: Channel) -> Self {
+        Self { of: None, channel }
+    }
+
+    pub(crate) fn check(&self, armature: &Armature) -> Result<(), Invalid> {
+        match (&self.of, Channel::CAMERA.contains(&self.channel)) {
+            (Some(bone), false) => armature.require("of", bone).map(drop),
+            (None, true) => Ok(()),
+            (None, false) => Err(Invalid::new("of", "must name a bone for this channel")),
+            (Some(_), true) => Err(Invalid::new("of", "must be left out for a channel of the camera")),
+        }
+    }
+}
+
+impl fmt::Display for CurveId {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.of {
+            Some(bone) => write!(formatter, "{bone:?}"),
+            None => formatter.write_str("the camera"),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Key {
+    pub frame: u32,
+    pub value: f64,
+    /// The way toward the next key.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ease: Ease,
+    /// In place of what the ease of the key before gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrive: Option<Handle>,
+    /// In place of what `ease` gives.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub leave: Option<Handle>,
+}
+
+/// One side of a key on a Bézier curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Handle {
+    /// The change of the value in one frame.
+    pub slope: f64,
+    /// Its length, as a share of the time to the neighbouring key.
+    #[serde(default = "third")]
+    pub reach: f64,
+}
+
+fn third() -> f64 {
+    1.0 / 3.0
+}
+
+impl Handle {
+    pub const REACHES: RangeInclusive<f64> = 0.01..=1.0;
+
+    pub fn of(slope: f64) -> Self {
+        Self { slope, reach: third() }
+    }
+}
+
+impl Key {
+    pub fn new(frame: u32, value: f64, ease: Ease) -> Self {
+        Self { frame, value, ease, arrive: None, leave: None }
+    }
+
+    pub(crate) fn check(&self, channel: Channel) -> Result<(), Invalid> {
+        Invalid::bad_frame("frame", self.frame)?;
+        Invalid::outside(channel.range(), "value", self.value)?;
+        [("arrive", self.arrive), ("leave", self.leave)].into_iter().try_for_each(|(side, handle)| {
+            let Some(Handle { slope, reach }) = handle else { return Ok(()) };
+            let checked = Invalid::outside(-1e12..=1e12, "slope", slope);
+            checked.and(Invalid::outside(Handle::REACHES, "reach", reach)).map_err(|error| error.within(side))
+        })
+    }
+}

@@ -1,0 +1,58 @@
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Channel;
+use crate::{Id, Invalid, limits};
+
+/// A bone's offset from the bind pose, about its head.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BonePose {
+    /// Degrees, unwrapped: 720 is two turns.
+    pub rotate: f64,
+    /// In canvas axes as they lie in the bind pose.
+    pub translate: DVec2,
+    /// Along the bone and across it.
+    pub scale: DVec2,
+}
+
+impl BonePose {
+    pub(crate) fn check(&self) -> Result<(), Invalid> {
+        Invalid::outside(-limits::ANGLE..=limits::ANGLE, "rotate", self.rotate)?;
+        Invalid::bad_point("translate", self.translate)?;
+        Invalid::in_each("scale", self.scale.to_array(), |factor| {
+            Invalid::outside(-limits::SCALE..=limits::SCALE, "", factor)
+        })
+    }
+}
+
+impl Default for BonePose {
+    fn default() -> Self {
+        Self { rotate: 0.0, translate: DVec2::ZERO, scale: DVec2::ONE }
+    }
+}
+
+/// The bones that are away from the bind pose.
+pub type Pose = BTreeMap<Id, BonePose>;
+
+/// Takes one of `Channel::BONE`.
+impl Index<Channel> for BonePose {
+    type Output = f64;
+
+    fn index(&self, channel: Channel) -> &f64 {
+        [&self.rotate, &self.translate.x, &self.translate.y, &self.scale.x, &self.scale.y][channel as usize]
+    }
+}
+
+impl IndexMut<Channel> for BonePose {
+    fn index_mut(&mut self, channel: Channel) -> &mut f64 {
+        match channel {
+            Channel::Rotate => &mut self.rotate,
+            Channel::X | Channel::Y => &mut self.translate[channel as usize - 1],
+            _ => &mut self.scale[channel as usize - 3],
+        }
+    }
+}

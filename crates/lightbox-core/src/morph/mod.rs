@@ -1,0 +1,13 @@
+//! Turns one drawing into another: which marks pair, which of their points correspond, and what lies between.
+
+mod blend;
+mod flow;
+mod likeness;
+mod matching;
+mod path;
+mod strands;
+mod tween;
+mod warp;
+
+pub use matching::Pair;
+pub use tween::Tween;
