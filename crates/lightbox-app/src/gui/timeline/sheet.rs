@@ -27,8 +27,8 @@ pub(super) struct Sheet {
     scrolled: f32,
     open: BTreeSet<Option<Id>>,
     drag: Option<Drag>,
-    /// The layer and the bone that were picked in the last pass.
-    picked: [Option<Id>; 2],
+    /// The layer that was picked in the last pass.
+    picked: Option<Id>,
     /// A document, and the ids of its drawings whose limbs stray.
     strays: (Arc<Document>, BTreeSet<Id>),
 }
@@ -96,13 +96,10 @@ impl Sheet {
         self.drag.iter().filter_map(Drag::marquee).for_each(|rect| paint_box(&painter, rect));
     }
 
-    /// A row that is picked elsewhere comes into view.
+    /// A layer that is picked elsewhere comes into view.
     fn scroll(&mut self, ui: &Ui, editor: &Editor, rows: &[Row], body: Rect, grid: Rect) {
-        let picked = [editor.layer().map(|layer| layer.id.clone()), editor.picked_bone.clone()];
-        let is_new = |row: &Row| {
-            row.is_picked(editor)
-                && [0, 1].map(|at| picked[at] != self.picked[at])[usize::from(!matches!(row, Row::Layer(_)))]
-        };
+        let picked = editor.layer().map(|layer| layer.id.clone());
+        let is_new = |row: &Row| picked != self.picked && row.is_picked(editor);
         if let Some(index) = rows.iter().position(is_new).filter(|_| self.drag.is_none()) {
             self.scrolled =
                 self.scrolled.max((index + 1) as f32 * ROW - body.height()).min(index as f32 * ROW);
