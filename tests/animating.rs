@@ -185,3 +185,14 @@ fn onion_skins_are_tinted_wrap_round_a_loop_and_are_the_same_reused_as_afresh() 
     editor.go_to(0);
     assert!(editor.ghosts().iter().all(|ghost| !ghost.is_before));
 }
+
+#[test]
+fn a_keyed_pose_is_not_changed_by_a_later_stretch() {
+    let mut editor = animating(rigged(json!([])));
+    editor.go_to(6);
+    run(&mut editor, OnTime::Key);
+    editor.go_to(10);
+    editor.held.shift = true;
+    pen(&mut editor, Tool::Pose, &[[178, 128], [228, 128]]);
+    assert_eq!([6, 10].map(|frame| tip(editor.document(), frame, "lower").x), [228.0, 328.0]);
+}

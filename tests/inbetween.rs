@@ -180,3 +180,33 @@ fn art_that_does_not_follow_the_armature_is_not_bent_by_it() {
     assert_near(ends(&document, 2, 0)[1], [225.0, 100.0]);
     assert!(inspect(&document, 2, true).layers[0].strokes[0].weights.as_ref().unwrap().is_empty());
 }
+
+#[test]
+fn a_pen_down_taper_never_swells_however_often_it_is_inbetweened() {
+    let drawn = |frame: u32, y: i32| {
+        stroke(
+            json!({"size": 6}),
+            json!([[40, y, 0], [40, y, 0.7], [90, y, 0.7], [200 - y, y, 0.7]]),
+            json!({"frame": frame}),
+        )
+    };
+    let document = between(json!([drawn(0, 40), drawn(4, 80)]));
+    let again = edit(
+        &document,
+        json!([on_art("setDrawing", json!({"frame": 2, "role": "breakdown"})), tween(json!({}))]),
+    );
+    assert!(
+        (1..4).map(|frame| picture(&again, frame)).all(|image| (30..100).all(|x| width_at(&image, x) < 4.6))
+    );
+}
+
+#[test]
+fn an_arm_stays_on_its_shoulder_though_it_is_drawn_backward() {
+    let keys = [
+        first(&[[60, 40], [60, 200]]),
+        first(&[[60, 100], [40, 160]]),
+        last(&[[150, 40], [150, 200]]),
+        last(&[[125, 45], [150, 100]]),
+    ];
+    assert!(ends(&between(json!(keys)), 2, 1)[0].distance(DVec2::new(105.0, 100.0)) < 1.0);
+}

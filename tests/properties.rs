@@ -11,7 +11,7 @@ use crate::support::*;
 
 /// Some of these are refused, as when they name a mark or bone that has gone.
 fn any_edit() -> impl Strategy<Value = Value> {
-    let numbers = (0..31, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    let numbers = (0..34, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
     numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
         let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
         let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
@@ -44,6 +44,9 @@ fn any_edit() -> impl Strategy<Value = Value> {
             27 => json!({"op": "setClip", "id": mark, "from": frame, "to": frame as usize + choice / 2}),
             28 => json!([{"op": "setAnchor", "id": mark, "bone": bone, "at": [a, b]}, at("pinAnchor", json!({"anchor": mark, "at": [c, d]})), {"op": "savePose", "id": mark, "frame": frame}]),
             29 => json!([at("addDrawing", json!({"frame": frame + 1, "copyOf": 0})), {"op": "setKeys", "keys": [{"channel": "zoom", "frame": frame, "value": a / 99.0, "leave": {"slope": -b}}]}]),
+            30 => json!([{"op": "addBone", "id": "goal", "head": [a, b], "tip": [c, d]}, {"op": "addIk", "id": bone, "bones": ["upper", "lower"], "target": "goal", "bend": 1, "stretch": choice > 3}]),
+            31 => json!({"op": "addSpring", "id": mark, "bones": [bone], "gravity": a * 9.0}),
+            32 => json!([{"op": "switchIk", "id": bone, "frame": frame, "on": choice > 3}, {"op": "bakeConstraint", "id": bone}]),
             _ => json!({"op": "removeBone", "id": bone}),
         }
     })

@@ -77,6 +77,38 @@ fn a_bone_is_found_renamed_reparented_locked_and_mirrored_in_the_tree() {
     assert!(bone.locked && bone.color.is_some() && bone.parent.is_none() && armature.bones.len() == 3);
 }
 
+#[test]
+fn constraints_are_added_tuned_switched_and_deleted_in_their_panel() {
+    let mut harness = harness();
+    harness.state_mut().editor.picked_bone = Some("lower".into());
+    for label in [
+        "Animate",
+        "Constraints",
+        "Spring",
+        "Preset",
+        "Hair",
+        "Bake to Keys",
+        "Delete Constraint",
+        "IK",
+        "Stretch",
+        "Match and Use FK",
+    ] {
+        click(&mut harness, label);
+    }
+    let editor = &harness.state().editor;
+    let steps = [
+        "Make Springy",
+        "Change Constraint",
+        "Bake to Keys",
+        "Delete Constraint",
+        "Make IK Limb",
+        "Change Constraint",
+        "Match and Use FK",
+    ];
+    assert_eq!(editor.session.history.labels().0[1..], steps);
+    assert!(matches!(editor.constraint(), Some(lightbox_core::document::Constraint::Ik(ik)) if ik.stretch));
+}
+
 fn drag_between(harness: &mut Harness<App>, from: egui::Pos2, to: egui::Pos2) {
     harness.hover_at(from);
     harness.drag_at(from);

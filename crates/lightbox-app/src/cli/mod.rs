@@ -3,6 +3,7 @@
 mod args;
 mod bench;
 mod bench_gestures;
+mod bench_rig;
 mod bench_timeline;
 
 use std::error::Error;
@@ -83,7 +84,11 @@ fn execute(command: Command) -> Outcome {
             eprintln!("{}: wrote frames 0 to {}", out.display(), written? - 1);
             Ok(())
         }
-        Command::Bench { file, gestures: true, .. } => print(&bench_gestures::run(load(&file)?)),
+        Command::Bench { file, gestures: true, .. } => {
+            let mut report = bench_gestures::run(load(&file)?);
+            report["largeRig"] = bench_rig::run()?;
+            print(&report)
+        }
         Command::Bench { file, backend, clip, .. } => {
             let document = load(&file)?;
             print(&bench::run(&document, frames_of(&document, &file, &clip)?, backend)?)

@@ -43,7 +43,7 @@ impl Editor {
                 self.drawing().is_some()
             }
             OnTime::ShorterHold => self.hold().is_some_and(|(_, hold)| hold > 1),
-            OnTime::Inbetween => self.layer().and_then(|layer| layer.keys_round(self.frame())).is_some(),
+            OnTime::Inbetween => self.tween_keys().is_some(),
             OnTime::Commit | OnTime::Freeze => self.drawing().is_some_and(|drawing| drawing.is_bound()),
             OnTime::Key => has_bones || self.tool == Tool::Camera,
             OnTime::CopyPose | OnTime::SavePose | OnTime::PastePose(_) => has_bones,
@@ -74,7 +74,7 @@ impl Editor {
             }
             OnTime::Key => self.paste_pose(label, PastePose::at(frame)),
             OnTime::CopyPose => {
-                self.time.copied_pose = Some(self.posed().pose);
+                self.time.copied_pose = Some(self.keyed_pose());
                 self.notice = Some(Notice::Info("Copied the pose.".to_owned()));
             }
             // With nothing copied, a flip turns round the pose that shows.
@@ -138,26 +138,49 @@ impl Editor {
                     ),
                 );
                 self.forget_test_pose();
-                self.notice
-                    .get_or_insert(Notice::Info("Draw over it. Pose it on from any later frame.".to_owned()));
+                let next = self.layer().and_then(|layer| layer.drawings.range(frame + 1..).next());
+                let text = match next.filter(|(_, drawing)| drawing.is_live()) {
+                    Some((next, _)) => format!(
+                        "Draw over it. The rigged drawing goes on at frame {next}; delete that to pose this one on."
+                    ),
+                    None => "Draw over it. Pose it on from any later frame.".to_owned(),
+                };
+                self.notice.get_or_insert(Notice::Info(text));
             }
             _ => self.inbetween_after(None),
         }
         Ok(())
     }
 
+    /// Where the picked layer's drawings round this frame start; on its last, the two that end there.
+    pub(super) fn tween_keys(&self) -> Option<[u32; 2]> {
+        let (layer, frame) = (self.layer()?, self.frame());
+        layer.keys_round(frame).or_else(|| layer.keys_round(layer.drawing_at(frame)?.0.checked_sub(1)?))
+    }
+
     /// Draws the inbetweens round the frame that shows.
     pub(super) fn inbetween_after(&mut self, first: Option<Edit>) {
         let (Some(layer), options) = (self.layer(), &self.preferences.tools) else { return };
-        let Some([from, to]) = layer.keys_round(self.frame()) else { return };
+        let Some([mut from, mut to]) = self.tween_keys() else { return };
+        // The inbetweens on both sides of a fixed one are drawn again.
+        let is_fix = |frame: u32| layer.drawings[&frame].role == Role::Inbetween;
+        let has_inbetweens = |&[from, to]: &[u32; 2]| layer.drawings.range(from + 1..to).next().is_some();
+        while let Some([earlier, _]) = from
+            .checked_sub(1)
+            .filter(|_| is_fix(from))
+            .and_then(|frame| layer.keys_round(frame))
+            .filter(has_inbetweens)
+        {
+            from = earlier;
+        }
+        while let Some([_, later]) = layer.keys_round(to).filter(|_| is_fix(to)).filter(has_inbetweens) {
+            to = later;
+        }
         let (ease, every) = (Some(options.tween_ease), options.tween_every);
         let edit = Inbetween { layer: layer.id.clone(), from, to, ease, every: Some(every), armature: None };
         let outcome = match (to - from - 1) / every.max(1) {
             0 => "There is no room between the drawings. Lengthen the first one's hold.".to_owned(),
-            count => format!(
-                "Drew {} between frames {from} and {to}.",
-                super::counted(count as usize, "inbetween")
-            ),
+            _ => format!("Drew the inbetweens from frame {from} to frame {to}."),
         };
         self.apply_in_background("Inbetween", first.into_iter().chain([edit.into()]).collect(), outcome);
     }

@@ -5,7 +5,7 @@ use lightbox_core::document::Role;
 use lightbox_core::edit::{Flip, Order, Side};
 
 use super::tools::{Tool, Workspace};
-use super::{OnRig, OnSelection as Selected, OnTime, Switch};
+use super::{OnConstraint, OnRig, OnSelection as Selected, OnTime, Switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -16,6 +16,7 @@ pub enum Command {
     Selection(Selected),
     Rig(OnRig),
     Time(OnTime),
+    Constrain(OnConstraint),
     SelectAll,
     Paste,
     Undo,
@@ -165,6 +166,13 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Bones", "Split Bone", &[], Command::Rig(OnRig::SplitBone)),
     row("Bones", "Mirror Bones", &[], Command::Rig(OnRig::MirrorBones)),
     row("Bones", "Delete Bone", &[], Command::Rig(OnRig::DeleteBone)),
+    row("Bones", "Make IK Limb", &[], Command::Constrain(OnConstraint::Ik)).parted(),
+    row("Bones", "Aim at a Target", &[], Command::Constrain(OnConstraint::Aim)),
+    row("Bones", "Copy Another Bone", &[], Command::Constrain(OnConstraint::Copy)),
+    row("Bones", "Let Other Bones Carry It", &[], Command::Constrain(OnConstraint::Parent)),
+    row("Bones", "Make Spline Chain", &[], Command::Constrain(OnConstraint::Spline)),
+    row("Bones", "Make Springy", &[], Command::Constrain(OnConstraint::Spring)),
+    row("Bones", "Pin While Posing", &["Alt+P"], Command::Constrain(OnConstraint::Pin)),
     row("Bones", "Auto-Bind", &["Ctrl+B"], Command::Rig(OnRig::AutoBind)).parted(),
     row("Bones", "Bind to One Bone", &["Ctrl+Shift+B"], Command::Rig(OnRig::BindRigidly)),
     row("Bones", "Attach to the Art Beneath", &[], Command::Rig(OnRig::Attach)),

@@ -4,6 +4,7 @@
 mod animating;
 mod cells;
 mod commands;
+mod constraining;
 mod job;
 mod onion;
 mod playback;
@@ -25,6 +26,7 @@ use std::sync::Arc;
 pub use animating::OnTime;
 pub use cells::Cells;
 pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
+pub use constraining::{OnConstraint, SPRING_PRESETS};
 use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::{Drawing, Layer, Reference};
@@ -73,6 +75,9 @@ pub struct Editor {
     pub picked_layer: Option<Id>,
     pub picked_bone: Option<Id>,
     pub picked_anchor: Option<Id>,
+    pub picked_constraint: Option<Id>,
+    /// The bones whose tips stay where they are while others are posed.
+    pub pinned: BTreeSet<Id>,
     /// In the library.
     pub picked_pose: Option<Id>,
     pub time: time::Time,
@@ -144,6 +149,8 @@ impl Editor {
             notice: None,
             time: time::Time::default(),
             picked_anchor: None,
+            picked_constraint: None,
+            pinned: BTreeSet::new(),
             picked_pose: None,
             pairs: None,
             drag: None,

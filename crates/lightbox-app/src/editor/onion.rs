@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use lightbox_core::animate::pose_at;
 use lightbox_core::document::{Drawing, Pose, Role};
+use lightbox_core::evaluate::Frame;
 use serde::{Deserialize, Serialize};
 
 use super::tools::{Gesture, Workspace};
@@ -53,7 +53,7 @@ impl Editor {
         let picture = |frame: u32| -> (Vec<Option<*const Drawing>>, Pose) {
             let drawings =
                 layers().map(|layer| layer.drawing_at(frame).map(|(_, drawing)| Arc::as_ptr(drawing)));
-            (drawings.collect(), pose_at(&document.pose_track, frame))
+            (drawings.collect(), Frame::new(document, frame).pose)
         };
         let is_key = |frame: &u32| {
             let mut drawings = layers().filter_map(|layer| layer.drawings.get(frame));

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lightbox_core::document::{BonePose, Channel, CurveId, Layer};
+use lightbox_core::document::{BonePose, Channel, CurveId, Layer, Pose};
 use lightbox_core::edit::{AddDrawing, Edit, KeyChange, SetFrozen, SetKeys};
 use lightbox_core::evaluate::{Frame, Stage};
 use lightbox_core::{Document, Id};
@@ -24,7 +24,9 @@ impl Editor {
     pub fn stage(&self) -> Stage {
         let trial = self.trial.preview.as_ref().unwrap_or(&self.trial.stage);
         match self.workspace {
-            Workspace::Rig if self.tool.needs_bind_pose() => Stage { unkeyed: true, ..Stage::default() },
+            Workspace::Rig if self.tool.needs_bind_pose() => {
+                Stage { unkeyed: true, unconstrained: true, ..Stage::default() }
+            }
             Workspace::Rig => Stage { unkeyed: true, ..trial.clone() },
             _ => trial.clone(),
         }
@@ -39,11 +41,16 @@ impl Editor {
         !self.trial.stage.pose.is_empty()
     }
 
-    /// Shows a bone in a new pose, of which `grip` has changed one channel. `finish_pose` keeps it.
-    pub fn preview_pose(&mut self, bone: &Id, grip: Grip, pose: BonePose) {
+    /// The pose before any constraint acts, which is what the Pose tool changes.
+    pub fn keyed_pose(&self) -> Pose {
+        self.stage().keyed(self.document(), self.frame())
+    }
+
+    /// Shows bones in new poses, of which each grip has changed its channels. `finish_pose` keeps them.
+    pub fn preview_pose(&mut self, changes: &[(Id, Grip, BonePose)]) {
         let is_animating = self.workspace == Workspace::Animate;
         if is_animating {
-            let key = self.is_on(Switch::AutoKey).then(|| self.key_edit(bone, grip, pose));
+            let key = self.is_on(Switch::AutoKey).then(|| self.key_edit(changes));
             self.preview(&Vec::from_iter(self.thaw_edits().into_iter().chain(key)));
             if self.drawing().is_some_and(|drawing| drawing.frozen) {
                 self.notice.get_or_insert(Notice::Info(
@@ -55,7 +62,7 @@ impl Editor {
             }
         }
         let mut stage = Stage { unkeyed: !is_animating, ..self.trial.stage.clone() };
-        stage.pose.insert(bone.clone(), pose);
+        stage.pose.extend(changes.iter().map(|(bone, _, pose)| (bone.clone(), *pose)));
         self.trial.preview = Some(stage);
     }
 
@@ -94,22 +101,35 @@ impl Editor {
         self.trial.stage.pose.extend(pose.map(|pose| (name.clone(), pose)));
     }
 
-    fn key_edit(&self, bone: &Id, grip: Grip, pose: BonePose) -> Edit {
-        let channels: &[Channel] = match grip {
-            Grip::Turn => &[Channel::Rotate],
-            Grip::Move => &[Channel::X, Channel::Y],
-            Grip::Stretch => &[Channel::Along, Channel::Across],
-        };
-        self.keying(channels.iter().map(|&channel| (CurveId::bone(bone, channel), pose[channel])))
+    fn key_edit(&self, changes: &[(Id, Grip, BonePose)]) -> Edit {
+        self.keying(changes.iter().flat_map(|(bone, grip, pose)| {
+            let channels: &[Channel] = match grip {
+                Grip::Turn | Grip::Pull => &[Channel::Rotate],
+                Grip::Move => &[Channel::X, Channel::Y],
+                Grip::Stretch => &[Channel::Along, Channel::Across],
+            };
+            channels.iter().map(move |&channel| (CurveId::bone(bone, channel), pose[channel]))
+        }))
     }
 
     /// The edit that keys values on the frame that shows.
     pub fn keying(&self, values: impl IntoIterator<Item = (CurveId, f64)>) -> Edit {
-        let track = &self.session.history.document().pose_track;
+        let document = self.session.history.document();
         let keys = values
             .into_iter()
-            .flat_map(|(curve, value)| KeyChange::from_rest(track, curve, self.frame(), value));
+            .flat_map(|(curve, value)| KeyChange::from_rest(document, curve, self.frame(), value));
         SetKeys { keys: keys.collect() }.into()
+    }
+
+    /// The same for one value that changes at once, and not by degrees.
+    pub fn hold_keying(&self, curve: CurveId, value: f64) -> Edit {
+        let keys = KeyChange::from_rest(self.document(), curve, self.frame(), value);
+        SetKeys {
+            keys: keys
+                .map(|key| KeyChange { ease: Some(lightbox_core::animate::Ease::Hold), ..key })
+                .collect(),
+        }
+        .into()
     }
 
     /// A committed drawing is posed on, from a later frame of its hold, as a copy that the bones move.

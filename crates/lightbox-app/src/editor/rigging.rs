@@ -149,6 +149,7 @@ impl Editor {
                 self.set_test_pose(Stage {
                     unkeyed: true,
                     pose: pose_at(&document.pose_track, self.frame()),
+                    unconstrained: false,
                 });
             }
             _ => self.bind(action, label)?,

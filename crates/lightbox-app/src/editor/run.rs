@@ -25,6 +25,7 @@ impl Editor {
             Command::Selection(action) => self.means_cells(action) || !self.selected().is_empty(),
             Command::Paste => self.clipboard.is_some() || self.time.copied_cells.is_some(),
             Command::Time(action) => self.can_animate(action),
+            Command::Constrain(_) => self.bone().is_some(),
             Command::Rig(action) => self.can_rig(action),
             Command::Show(Pane::Bake) => {
                 has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty())
@@ -87,6 +88,9 @@ impl Editor {
             Command::Rig(action) => self.rig(action, label).unwrap_or_else(|reason| self.refuse(reason)),
             Command::Time(action) => self.animate(action, label).unwrap_or_else(|reason| self.refuse(reason)),
             Command::Selection(action) if self.means_cells(action) => self.act_on_cells(action, label),
+            Command::Constrain(action) => {
+                self.constrain(action, label).unwrap_or_else(|reason| self.refuse(reason))
+            }
             Command::Paste if self.clipboard.is_none() => self.paste_cells(),
             Command::Cancel if self.means_cells(OnSelection::Deselect) => {
                 self.act_on_cells(OnSelection::Deselect, label)

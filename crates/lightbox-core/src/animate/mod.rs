@@ -7,5 +7,6 @@ mod spline;
 
 pub use camera::Camera;
 pub use ease::Ease;
+pub(crate) use sample::values_at;
 pub use sample::{pose_at, pose_between, stepped, value_at};
 pub use spline::Spline;

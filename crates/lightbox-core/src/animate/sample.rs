@@ -1,18 +1,32 @@
 use super::Spline;
 use crate::document::{BonePose, Channel, CurveId, Pose, PoseTrack};
-use crate::geometry::lerp;
 
 /// The pose that the track shows at `frame`.
 pub fn pose_at(track: &PoseTrack, frame: u32) -> Pose {
-    let (span, frame, mut pose) = (track.span(frame), f64::from(stepped(track, frame)), Pose::new());
-    for (id, keys) in &track.curves {
-        let Some(bone) = &id.of else { continue };
-        let value = Spline::new(id.channel, keys, &span).at(frame);
-        if value != id.channel.rest() {
-            pose.entry(bone.clone()).or_default()[id.channel] = value;
+    let mut pose = Pose::new();
+    for (bone, channel, value) in values_at(track, stepped(track, frame)) {
+        if Channel::BONE.contains(&channel) && value != channel.rest() {
+            pose.entry(bone.clone()).or_default()[channel] = value;
         }
     }
     pose
+}
+
+/// Every channel of a bone or a constraint that has a key in the frame's clip, whatever the step.
+pub(crate) fn values_at(track: &PoseTrack, frame: u32) -> impl Iterator<Item = (&crate::Id, Channel, f64)> {
+    let span = track.span(frame);
+    track.curves.iter().filter_map(move |(id, keys)| {
+        let spline = Some(Spline::new(id.channel, keys, &span)).filter(|spline| !spline.keys.is_empty())?;
+        Some((id.of.as_ref()?, id.channel, spline.at(frame.into())))
+    })
+}
+
+impl crate::Document {
+    /// Like `value_at`, but a constraint's channel with no key has the constraint's setting.
+    pub fn value(&self, curve: &CurveId, frame: u32) -> f64 {
+        let is_keyed = !self.pose_track.span(frame).keys(self.pose_track.keys(curve)).is_empty();
+        if is_keyed { value_at(&self.pose_track, curve, frame) } else { curve.rest(&self.armature) }
+    }
 }
 
 /// One curve's value, whatever the step.
@@ -33,8 +47,8 @@ pub fn stepped(track: &PoseTrack, frame: u32) -> u32 {
 /// Each bone `t` of the way from one pose to another.
 pub fn pose_between(from: &Pose, to: &Pose, t: f64) -> Pose {
     let between = |bone: &crate::Id| {
-        let [mut own, other] = [from, to].map(|pose| pose.get(bone).copied().unwrap_or_default());
-        Channel::BONE.into_iter().for_each(|channel| own[channel] = lerp(own[channel], other[channel], t));
+        let [own, other] = [from, to].map(|pose| pose.get(bone).copied().unwrap_or_default());
+        let own = own.toward(&other, t);
         (own != BonePose::default()).then(|| (bone.clone(), own))
     };
     from.keys().chain(to.keys()).filter_map(between).collect()

@@ -2,7 +2,7 @@ use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, is_default};
+use super::{Anchor, Constraint, is_default};
 use crate::geometry::Segment;
 use crate::{Color, Id, Invalid};
 
@@ -16,6 +16,8 @@ pub struct Armature {
     pub keep_volume: bool,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub anchors: Vec<Anchor>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub constraints: Vec<Constraint>,
 }
 
 /// A bone as it lies on the canvas in the bind pose.
@@ -36,11 +38,14 @@ pub struct Bone {
     /// Binding and painting leave its weights as they are.
     #[serde(default, skip_serializing_if = "is_default")]
     pub locked: bool,
+    /// The least and the most degrees that IK and pulling turn it from the bind pose.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub limits: Option<[f64; 2]>,
 }
 
 impl Bone {
     pub fn new(id: Id, parent: Option<Id>, Segment(head, tip): Segment) -> Self {
-        Self { id, parent, head, tip, color: None, control: false, locked: false }
+        Self { id, parent, head, tip, color: None, control: false, locked: false, limits: None }
     }
 
     pub fn segment(&self) -> Segment {
@@ -67,6 +72,12 @@ impl Bone {
                 format_args!("there is no bone {parent:?} before this one"),
             )?;
         }
+        let [least, most] = self.limits.unwrap_or_default();
+        Invalid::unless(
+            -360.0 <= least && least <= most && most <= 360.0,
+            "limits",
+            "must rise, from -360 to 360 degrees",
+        )?;
         Invalid::bad_point("head", self.head)?;
         Invalid::bad_point("tip", self.tip)
     }
@@ -99,6 +110,30 @@ impl Armature {
         self.lineage(id).skip(1).find(|bone| !bone.control).map(|bone| &bone.id)
     }
 
+    /// The bone and those above it, root first, as far as a bone that is a root or branches.
+    pub fn limb(&self, id: &Id) -> Vec<Id> {
+        let children = |bone: &Bone| {
+            self.bones
+                .iter()
+                .filter(|child| !child.control && child.parent.as_ref() == Some(&bone.id))
+                .count()
+        };
+        let mut limb = Vec::from_iter(
+            self.lineage(id)
+                .take_while(|bone| bone.id == *id || bone.parent.is_some() && children(bone) == 1)
+                .map(|bone| bone.id.clone()),
+        );
+        // A chain that hangs from nothing else has its root as its first bone.
+        limb.extend(
+            self.lineage(id)
+                .nth(1)
+                .filter(|root| limb.len() == 1 && children(root) == 1)
+                .map(|root| root.id.clone()),
+        );
+        limb.reverse();
+        limb
+    }
+
     /// Every bone with its depth in the tree, each followed by all that lie below it.
     pub fn tree(&self) -> Vec<(usize, &Bone)> {
         let mut children: FxHashMap<Option<&Id>, Vec<&Bone>> = FxHashMap::default();
@@ -125,6 +160,7 @@ impl Armature {
             earlier.insert(&bone.id);
             Ok(())
         })?;
+        self.check_constraints()?;
         Invalid::in_each("anchors", &self.anchors, |anchor| self.check_anchor(anchor))
     }
 }

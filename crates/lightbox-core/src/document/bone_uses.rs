@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec2;
 
-use super::{BonePose, Channel, CurveId, Document, Drawing, Key, Pose};
+use super::{BonePose, Channel, Constraint, CurveId, Document, Drawing, Key, Pose};
 use crate::animate::value_at;
 use crate::{Id, limits};
 
@@ -22,6 +22,39 @@ impl Document {
             hand_over(curves, &CurveId::bone(bone, channel), to.map(|to| CurveId::bone(to, channel)));
         }
         self.poses_of(bone).for_each(|pose| hand_over(pose, bone, to.cloned()));
+    }
+
+    /// Puts other bones in a bone's place in every constraint: none if it is gone, or its two halves if it is split.
+    /// A constraint that cannot do without it is deleted.
+    pub(crate) fn hand_over_constraints(&mut self, bone: &Id, to: &[&Id]) {
+        for constraint in &mut Arc::make_mut(&mut self.armature).constraints {
+            let (chain, others) = constraint.names_mut();
+            if let Some((at, chain)) =
+                chain.and_then(|chain| Some((chain.iter().position(|own| own == bone)?, chain)))
+            {
+                chain.splice(at..=at, to.iter().map(|&id| id.clone()));
+            }
+            others
+                .into_iter()
+                .filter(|own| *own == bone)
+                .for_each(|own| *own = to.first().map_or(bone, |id| id).clone());
+            if let (Constraint::Ik(ik), []) = (constraint, to) {
+                [&mut ik.pole, &mut ik.foot].into_iter().for_each(|own| _ = own.take_if(|own| own == bone));
+            }
+        }
+        let broken = self
+            .armature
+            .constraints
+            .iter()
+            .filter(|own| to.is_empty() && self.armature.check_constraint(own).is_err());
+        Vec::from_iter(broken.map(|own| own.id().clone())).iter().for_each(|id| self.remove_constraint(id));
+    }
+
+    /// With its keys.
+    pub(crate) fn remove_constraint(&mut self, id: &Id) {
+        Arc::make_mut(&mut self.armature).constraints.retain(|constraint| constraint.id() != id);
+        let curves = &mut Arc::make_mut(&mut self.pose_track).curves;
+        Channel::CONSTRAINT.into_iter().for_each(|channel| _ = curves.remove(&CurveId::bone(id, channel)));
     }
 
     /// Puts a bone's anchors on another bone, or deletes them.

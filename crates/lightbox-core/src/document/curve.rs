@@ -22,13 +22,18 @@ pub enum Channel {
     PanY,
     Zoom,
     Roll,
+    Mix,
+    Bend,
+    Parent,
 }
 
 impl Channel {
     pub const BONE: [Self; 5] = [Self::Rotate, Self::X, Self::Y, Self::Along, Self::Across];
     pub const CAMERA: [Self; 4] = [Self::PanX, Self::PanY, Self::Zoom, Self::Roll];
 
-    /// Its value with no key.
+    pub const CONSTRAINT: [Self; 3] = [Self::Mix, Self::Bend, Self::Parent];
+
+    /// Its value with no key, unless a constraint has a setting for it.
     pub fn rest(self) -> f64 {
         f64::from(matches!(self, Self::Along | Self::Across | Self::Zoom))
     }
@@ -38,6 +43,9 @@ impl Channel {
             Self::Rotate | Self::Roll => -limits::ANGLE..=limits::ANGLE,
             Self::X | Self::Y | Self::PanX | Self::PanY => -limits::COORDINATE..=limits::COORDINATE,
             Self::Along | Self::Across => -limits::SCALE..=limits::SCALE,
+            Self::Mix => 0.0..=1.0,
+            Self::Bend => -1.0..=1.0,
+            Self::Parent => 0.0..=1e4,
             Self::Zoom => limits::CAMERA_ZOOM.recip()..=limits::CAMERA_ZOOM,
         }
     }
@@ -45,7 +53,7 @@ impl Channel {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CurveId {
-    /// The bone, or nothing for the camera.
+    /// The bone or the constraint, or nothing for the camera.
     pub of: Option<Id>,
     pub channel: Channel,
 }
@@ -59,11 +67,24 @@ impl CurveId {
         Self { of: None, channel }
     }
 
+    /// Its value where it has no key.
+    pub fn rest(&self, armature: &Armature) -> f64 {
+        let constraint = self
+            .of
+            .as_ref()
+            .filter(|_| Channel::CONSTRAINT.contains(&self.channel))
+            .and_then(|id| armature.constraint(id));
+        constraint.map_or(self.channel.rest(), |constraint| constraint.setting(self.channel))
+    }
+
     pub(crate) fn check(&self, armature: &Armature) -> Result<(), Invalid> {
         match (&self.of, Channel::CAMERA.contains(&self.channel)) {
+            (Some(id), _) if Channel::CONSTRAINT.contains(&self.channel) => {
+                armature.require_constraint("of", id).map(drop)
+            }
             (Some(bone), false) => armature.require("of", bone).map(drop),
             (None, true) => Ok(()),
-            (None, false) => Err(Invalid::new("of", "must name a bone for this channel")),
+            (None, false) => Err(Invalid::new("of", "must name a bone or a constraint for this channel")),
             (Some(_), true) => Err(Invalid::new("of", "must be left out for a channel of the camera")),
         }
     }

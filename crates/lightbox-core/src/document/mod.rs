@@ -3,6 +3,8 @@
 mod anchor;
 mod armature;
 mod bone_uses;
+mod constraint;
+mod constraint_order;
 mod curve;
 mod drawing;
 mod fill;
@@ -25,6 +27,7 @@ use std::sync::Arc;
 pub use anchor::Anchor;
 pub use armature::{Armature, Bone};
 pub(crate) use bone_uses::drawings_where;
+pub use constraint::{Aim, Constraint, CopyTransform, Ik, Parents, SplineChain, Spring};
 pub use curve::{Channel, CurveId, Handle, Key};
 pub use drawing::{Drawing, Pairing, Role};
 pub use fill::{Fill, Gradient, GradientShape, Paint};

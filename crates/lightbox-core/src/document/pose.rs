@@ -20,6 +20,13 @@ pub struct BonePose {
 }
 
 impl BonePose {
+    pub fn toward(mut self, other: &Self, t: f64) -> Self {
+        Channel::BONE
+            .into_iter()
+            .for_each(|channel| self[channel] = crate::geometry::lerp(self[channel], other[channel], t));
+        self
+    }
+
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         Invalid::outside(-limits::ANGLE..=limits::ANGLE, "rotate", self.rotate)?;
         Invalid::bad_point("translate", self.translate)?;

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
-use crate::animate::pose_at;
+
 use crate::document::{Armature, Drawing, Layer, LayerStyle, Role};
 use crate::evaluate::{Frame, baked, committed};
 use crate::{Id, Invalid};
@@ -110,7 +110,8 @@ impl Op for Bake {
 pub struct CommitPose {
     pub layer: Id,
     pub frame: u32,
-    /// Goes on with the rigged drawing from the next frame whose pose differs, so that later frames stay as they were.
+    /// If the clip has later keys, goes on with the rigged drawing from the next frame whose pose differs, so that
+    /// those frames stay as they were.
     #[serde(default)]
     pub resume: bool,
 }
@@ -121,12 +122,18 @@ impl Op for CommitPose {
         let shown = batch.drawing(&self.layer, self.frame)?.1.clone();
         let drawing = committed(&shown, &batch.frame(self.frame), id);
         check_in_range(&drawing, &batch.document.armature, self.frame)?;
-        if self.resume && shown.is_live() {
+        let span = batch.document.pose_track.span(self.frame);
+        let is_animated_on = batch
+            .document
+            .pose_track
+            .bone_curves()
+            .any(|(_, keys)| span.keys(keys).last().is_some_and(|key| key.frame > self.frame));
+        if self.resume && is_animated_on && shown.is_live() {
             let (document, layer) = (&batch.document, batch.layer_index("layer", &self.layer)?);
             let next = document.layers[layer].drawings.range(self.frame + 1..).next();
             let mut later = self.frame + 1..next.map_or(document.frame_count(), |(&start, _)| start);
-            let pose = pose_at(&document.pose_track, self.frame);
-            if let Some(frame) = later.find(|&frame| pose_at(&document.pose_track, frame) != pose) {
+            let pose = Frame::new(document, self.frame).pose;
+            if let Some(frame) = later.find(|&frame| Frame::new(document, frame).pose != pose) {
                 let resumed = shown.copy(batch.fresh_drawing_id());
                 batch.put_drawing(&self.layer, frame, Arc::new(resumed))?;
             }

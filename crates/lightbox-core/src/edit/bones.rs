@@ -54,6 +54,9 @@ pub struct SetBone {
     pub control: Option<bool>,
     /// Binding and painting leave its weights as they are.
     pub locked: Option<bool>,
+    /// The least and the most degrees that IK and pulling turn it from the bind pose, or `null` for no limits.
+    #[serde(default, deserialize_with = "given", skip_serializing_if = "Option::is_none")]
+    pub limits: Option<Option<[f64; 2]>>,
 }
 
 /// Tells a field that is `null` from one that is left out.
@@ -64,7 +67,17 @@ pub(super) fn given<'de, T: Deserialize<'de>, D: Deserializer<'de>>(field: D) ->
 impl SetBone {
     /// The edit that changes nothing.
     pub fn of(id: Id) -> Self {
-        Self { id, name: None, parent: None, head: None, tip: None, color: None, control: None, locked: None }
+        Self {
+            id,
+            name: None,
+            parent: None,
+            head: None,
+            tip: None,
+            color: None,
+            control: None,
+            locked: None,
+            limits: None,
+        }
     }
 }
 
@@ -80,6 +93,7 @@ impl Op for SetBone {
             color: self.color.or(old.color),
             control: self.control.unwrap_or(old.control),
             locked: self.locked.unwrap_or(old.locked),
+            limits: self.limits.unwrap_or(old.limits),
         };
         bone.check(|other| other != id)?;
         if let Some(Some(parent)) = &self.parent {
@@ -95,6 +109,7 @@ impl Op for SetBone {
         armature.bones.iter_mut().filter(|old| old.id == *id).for_each(|old| *old = bone.clone());
         if self.parent.is_some() {
             armature.sort();
+            armature.check_constraints().map_err(|error| Invalid::new("parent", error.problem))?;
         }
         if self.control == Some(true) {
             hand_down_weights(batch, id);
@@ -119,6 +134,7 @@ pub(super) fn rename(batch: &mut Batch, id: &Id, name: &Id) -> Result<(), Invali
     names.filter(|old| *old == id).for_each(|old| *old = name.clone());
     batch.document.hand_over_poses(id, Some(name));
     batch.document.hand_over_anchors(id, Some(name));
+    batch.document.hand_over_constraints(id, &[name]);
     batch.change_marks(
         |mark| mark.follows(id),
         |mark| {
@@ -151,6 +167,7 @@ impl Op for RemoveBone {
             .iter_mut()
             .filter(|bone| bone.parent.as_ref() == Some(id))
             .for_each(|child| child.parent = parent.clone());
+        batch.document.hand_over_constraints(id, &[]);
         Ok(())
     }
 }

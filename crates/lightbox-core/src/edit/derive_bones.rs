@@ -50,6 +50,7 @@ impl Op for SplitBone {
         let is_beyond = |anchor: &&mut Anchor| anchor.bone == *id && old.segment().project(anchor.at) > at;
         armature.anchors.iter_mut().filter(is_beyond).for_each(|anchor| anchor.bone = into.clone());
         batch.document.copy_stretch(id, into);
+        batch.document.hand_over_constraints(id, &[id, into]);
 
         for layer in before.layers.iter().filter(|layer| {
             layer.drawings.values().any(|drawing| drawing.marks.iter().any(|mark| mark.follows(id)))
@@ -114,7 +115,9 @@ impl Op for MirrorBones {
                 AddBone { id: other.clone(), parent: None, head, tip }.apply(batch)?;
             }
             let (head, tip, control) = (Some(head), Some(tip), Some(bone.control));
-            SetBone { parent: Some(parent), head, tip, control, ..SetBone::of(other) }.apply(batch)?;
+            let limits = Some(bone.limits.map(|[least, most]| [0.0 - most, 0.0 - least]));
+            SetBone { parent: Some(parent), head, tip, control, limits, ..SetBone::of(other) }
+                .apply(batch)?;
         }
         Ok(())
     }

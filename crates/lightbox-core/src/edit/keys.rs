@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
-use crate::animate::{Ease, value_at};
+use crate::animate::Ease;
 use crate::document::{BonePose, Channel, CurveId, Handle, Key, PoseTrack};
 use crate::{Id, Invalid, limits};
 
@@ -75,7 +75,7 @@ pub struct SetKeys {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct KeyChange {
-    /// The bone. Left out for the camera.
+    /// The bone or the constraint. Left out for the camera.
     pub of: Option<Id>,
     pub channel: Channel,
     pub frame: u32,
@@ -91,34 +91,37 @@ impl KeyChange {
         Self { of, channel, frame, value: None, ease: None, arrive: None, leave: None }
     }
 
-    /// Keys a value. A lone key would hold on every frame, so a channel's first key in a clip comes with one at
-    /// rest on the clip's first frame.
+    /// Keys a value. A lone key would hold on every frame, so a channel's first key in a clip comes with keys at
+    /// rest on the clip's first frame, and wherever the bone has other keys.
     pub fn from_rest(
-        track: &PoseTrack,
+        document: &crate::Document,
         curve: CurveId,
         frame: u32,
         value: f64,
     ) -> impl Iterator<Item = Self> + use<> {
+        let track = &document.pose_track;
         let span = track.span(frame);
-        let rest =
-            span.keys(track.keys(&curve)).is_empty().then(|| (span.start(frame), curve.channel.rest()));
-        let keys = rest.into_iter().chain([(frame, value)]);
+        let mut rest = BTreeSet::new();
+        if span.keys(track.keys(&curve)).is_empty() {
+            let others = track.curves_of(curve.of.as_ref()).flat_map(|(_, keys)| span.keys(keys));
+            rest.extend(others.map(|key| key.frame).chain([span.start(frame)]));
+        }
+        let (rest, at_rest) = (rest.into_iter(), curve.rest(&document.armature));
+        let keys = rest.map(move |frame| (frame, at_rest)).chain([(frame, value)]);
         keys.map(move |(frame, value)| Self { value: Some(value), ..Self::of(curve.clone(), frame) })
     }
 
     pub(super) fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let (frame, curve) = (self.frame, CurveId { of: self.of.clone(), channel: self.channel });
         curve.check(&batch.document.armature)?;
+        let shown = batch.document.value(&curve, frame);
         let track = batch.track_mut();
         let keys = track.span(frame).keys(track.keys(&curve));
         let (before, after) = keys.split_at(keys.partition_point(|key| key.frame <= frame));
-        let old = before.last().copied().filter(|key| key.frame == frame).unwrap_or_else(|| {
-            Key::new(
-                frame,
-                value_at(track, &curve, frame),
-                before.last().map_or(Ease::default(), |key| key.ease),
-            )
-        });
+        let old =
+            before.last().copied().filter(|key| key.frame == frame).unwrap_or_else(|| {
+                Key::new(frame, shown, before.last().map_or(Ease::default(), |key| key.ease))
+            });
         let next =
             after.first().or(keys.first()).copied().filter(|next| next.frame != frame && self.ease.is_some());
         let key = Key {

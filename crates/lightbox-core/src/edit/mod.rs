@@ -13,6 +13,7 @@ mod bucket;
 mod change_marks;
 mod clips;
 mod colors;
+mod constraints;
 mod copy;
 mod cut;
 mod cut_part;
@@ -29,6 +30,7 @@ mod repair;
 mod retime;
 mod scene;
 mod script;
+mod switch;
 mod trim;
 mod weights;
 
@@ -45,6 +47,7 @@ pub use bucket::{BucketFill, Reads};
 pub use change_marks::{MoveMarks, Order, OrderMarks, RemoveMarks};
 pub use clips::{RemoveClip, SetClip};
 pub use colors::{RecolorMarks, RemoveSwatch, SetSwatch};
+pub use constraints::{MoveConstraint, RemoveConstraint};
 pub use copy::CopyMarks;
 pub use cut::CutMarks;
 pub use cut_part::CutPart;
@@ -65,8 +68,10 @@ pub use script::{EditError, ScriptError, parse_script, script_schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+pub use switch::{BakeConstraint, SwitchIk, SwitchParent};
 pub use weights::{BindMarks, MirrorWeights, PruneWeights, Side, UnbindMarks};
 
+use crate::document::{Aim, CopyTransform, Ik, Parents, SplineChain, Spring};
 use crate::evaluate::Stage;
 use crate::{Document, Invalid, Progress};
 
@@ -153,6 +158,17 @@ edits! {
     "paintWeights" PaintWeights,
     "mirrorWeights" MirrorWeights,
     "pruneWeights" PruneWeights,
+    "addIk" Ik,
+    "addAim" Aim,
+    "addCopy" CopyTransform,
+    "addParents" Parents,
+    "addSpline" SplineChain,
+    "addSpring" Spring,
+    "moveConstraint" MoveConstraint,
+    "removeConstraint" RemoveConstraint,
+    "switchIk" SwitchIk,
+    "switchParent" SwitchParent,
+    "bakeConstraint" BakeConstraint,
     "keyPose" KeyPose,
     "setStep" SetStep,
     "setKeys" SetKeys,

@@ -27,7 +27,7 @@ fn saved<'a>(batch: &'a Batch, field: &str, id: &Id) -> Result<&'a Pose, Invalid
 impl Op for SavePose {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let pose = match self.frame {
-            Some(frame) => batch.frame(frame).pose,
+            Some(frame) => batch.stage.keyed(&batch.document, frame),
             None => saved(batch, "id", &self.id)?.clone(),
         };
         let (poses, name) =
@@ -68,7 +68,7 @@ pub enum Flip {
 }
 
 /// Keys a pose on a frame: each bone's turn, and those of its other channels that are animated or not at rest.
-/// A channel that had no key in the clip also gets one at rest on the clip's first frame.
+/// A channel that had no key in the clip also gets keys at rest, on the clip's first frame and at the bone's other keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PastePose {
@@ -100,9 +100,10 @@ impl Op for PastePose {
         let pose = match (&self.pose, self.from_frame) {
             (Some(_), Some(_)) => return Err(Invalid::new("pose", "cannot be given with `fromFrame`")),
             (Some(id), _) => saved(batch, "pose", id)?.clone(),
-            (_, frame) => {
-                self.clipboard.clone().unwrap_or_else(|| batch.frame(frame.unwrap_or(self.frame)).pose)
-            }
+            (_, frame) => self
+                .clipboard
+                .clone()
+                .unwrap_or_else(|| batch.stage.keyed(&batch.document, frame.unwrap_or(self.frame))),
         };
         let mut changes = Vec::new();
         for bone in armature
@@ -120,7 +121,7 @@ impl Op for PastePose {
                 let curve = CurveId::bone(bone, channel);
                 let is_animated = !track.span(self.frame).keys(track.keys(&curve)).is_empty();
                 if channel == Channel::Rotate || is_animated || own[channel] != channel.rest() {
-                    changes.extend(KeyChange::from_rest(&track, curve, self.frame, own[channel]));
+                    changes.extend(KeyChange::from_rest(&batch.document, curve, self.frame, own[channel]));
                 }
             }
         }

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use crate::Document;
 use crate::animate::pose_at;
 use crate::document::{Anchor, BonePose, Drawing, Form, Layer, Mark, Pose};
-use crate::rig::Skeleton;
+use crate::rig::{self, Skeleton};
 use crate::skin;
 
 /// What poses the armature, when that is not just the pose track. It is no part of a document.
@@ -18,11 +18,24 @@ pub struct Stage {
     pub unkeyed: bool,
     /// Bones that are posed so, whatever their keys say.
     pub pose: Pose,
+    /// Leaves the constraints out.
+    pub unconstrained: bool,
+}
+
+impl Stage {
+    /// The pose at a frame before any constraint acts.
+    pub fn keyed(&self, document: &Document, frame: u32) -> Pose {
+        let mut pose = if self.unkeyed { Pose::new() } else { pose_at(&document.pose_track, frame) };
+        pose.extend(self.pose.clone().into_iter().filter(|(bone, _)| document.armature.bone(bone).is_some()));
+        pose.retain(|_, pose| *pose != BonePose::default());
+        pose
+    }
 }
 
 pub struct Frame<'a> {
     pub document: &'a Document,
     pub number: u32,
+    /// With what the constraints have done.
     pub pose: Pose,
     pub skeleton: Arc<Skeleton>,
 }
@@ -33,14 +46,14 @@ impl<'a> Frame<'a> {
     }
 
     pub fn staged(document: &'a Document, number: u32, stage: &Stage) -> Self {
-        let mut pose = if stage.unkeyed { Pose::new() } else { pose_at(&document.pose_track, number) };
-        pose.extend(stage.pose.clone());
-        pose.retain(|bone, pose| {
-            *pose != BonePose::default()
-                && (!stage.pose.contains_key(bone) || document.armature.bone(bone).is_some())
-        });
-        let skeleton = Arc::new(Skeleton::solve(&document.armature, &pose));
-        Self { document, number, pose, skeleton }
+        let (pose, skeleton) = if document.armature.constraints.is_empty() || stage.unconstrained {
+            let pose = stage.keyed(document, number);
+            let skeleton = Skeleton::solve(&document.armature, &pose);
+            (pose, skeleton)
+        } else {
+            rig::solve(document, (!stage.unkeyed).then_some(number), &stage.pose)
+        };
+        Self { document, number, pose, skeleton: Arc::new(skeleton) }
     }
 
     pub fn drawing<'l>(&self, layer: &'l Layer) -> Option<&'l Arc<Drawing>> {
@@ -60,7 +73,15 @@ impl<'a> Frame<'a> {
     pub fn anchor(&self, anchor: &Anchor, drawing: Option<&Drawing>) -> DVec2 {
         match drawing.and_then(|drawing| Some((drawing, *drawing.anchors.get(&anchor.id)?))) {
             Some((drawing, at)) => self.anchor_motion(anchor, drawing).transform_point2(at),
-            None => self.skeleton.motion(&anchor.bone).transform.transform_point2(anchor.at),
+            None => {
+                let frozen = drawing.filter(|drawing| drawing.frozen && drawing.is_bound());
+                let own = frozen.map(|drawing| Skeleton::solve(&self.document.armature, &drawing.bind_pose));
+                own.as_ref()
+                    .unwrap_or(&self.skeleton)
+                    .motion(&anchor.bone)
+                    .transform
+                    .transform_point2(anchor.at)
+            }
         }
     }
 

@@ -17,6 +17,16 @@ pub fn degrees_of(direction: DVec2) -> f64 {
     libm::atan2(direction.y, direction.x).to_degrees()
 }
 
+/// The angle that turns one direction to another, from -180 to 180.
+pub fn degrees_between(from: DVec2, to: DVec2) -> f64 {
+    degrees_of(DVec2::new(from.dot(to), from.perp_dot(to)))
+}
+
+/// The same direction as `degrees`, within half a turn of `near`.
+pub fn nearest_turn(degrees: f64, near: f64) -> f64 {
+    degrees + ((near - degrees) / 360.0).round() * 360.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -11,7 +11,7 @@ use super::matching::{Matcher, Pair};
 use super::path::{cross, mean};
 use super::strands::{Morph, Place, morphs};
 use crate::document::{Fill, Form, Gradient, Mark, Paint, Pairing, Placed, Row, Stroke, Weights};
-use crate::geometry::{Rect, Segment, SegmentIndex, degrees_of, lerp, turn};
+use crate::geometry::{Rect, Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn};
 use crate::rig::Motion;
 use crate::{Color, Id, limits, skin};
 
@@ -35,7 +35,7 @@ impl Plan {
         let matcher = Matcher::new(marks);
         let pairs = matcher.pairs(told);
         let paired = pairs.par_iter().filter(|pair| pair.marks.iter().all(|side| !side.is_empty()));
-        let morphs = paired.flat_map_iter(|pair| morphs(pair, marks, matcher.scene)).collect();
+        let morphs = paired.flat_map_iter(|pair| morphs(pair, &matcher)).collect();
         let cost = pairs.iter().map(|pair| matcher.cost(pair)).sum();
         let plan = Self { pairs, cost, morphs, ties: Vec::new(), size: matcher.scene.size };
         Self { ties: plan.web(marks).ties(), ..plan }
@@ -214,10 +214,20 @@ impl Blend<'_> {
                     point.turn.as_dvec2(),
                     targets[from].toward(&targets[to], share).turn.as_dvec2(),
                 ));
-                degrees = exact + ((degrees - exact) / 360.0).round() * 360.0;
+                degrees = nearest_turn(exact, degrees);
             }
-            let wider = (lerp(other.half_width(from), other.half_width(to), share) + 1e-6)
-                / (dense.half_width(index) + 1e-6);
+            // A taper's thin end is judged by its neighbours, or the stroke would swell just beside it.
+            let widest = |stroke: &Stroke, at: usize| {
+                (at.saturating_sub(2)..stroke.len().min(at + 3))
+                    .map(|at| stroke.half_width(at))
+                    .fold(1e-6, f64::max)
+            };
+            let wider = match morph.is_copy {
+                true => f64::from(
+                    targets[from].toward(&targets[to], share).width.abs() / point.width.abs().max(1e-6),
+                ),
+                false => lerp(widest(other, from), widest(other, to), share) / widest(&dense, index),
+            };
             let width = f64::from(point.width) * lerp(1.0, wider.clamp(1.0 / WIDENING, WIDENING), t);
             let turn = turn(degrees * (self.t - side as f64)).rotate(point.turn.as_dvec2()).as_vec2();
             Placed { position, turn, width: width.clamp(-limits::SCALE, limits::SCALE) as f32 }

@@ -12,7 +12,7 @@ use faer::{Mat, Side};
 use glam::DVec2;
 
 use super::path::cross;
-use crate::geometry::{Segment, SegmentIndex, degrees_of, lerp, turn};
+use crate::geometry::{Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn};
 
 /// As shares of the size of the drawing: how near two lines are when they touch, and the length of line that a
 /// point which stays still holds in place.
@@ -33,10 +33,6 @@ pub(super) struct Web {
 
 /// A point, and a place between two points of another line.
 pub(super) struct Tie(usize, [usize; 2], f64);
-
-fn nearest_turn(degrees: f64, to: f64) -> f64 {
-    degrees + ((to - degrees) / 360.0).round() * 360.0
-}
 
 /// A vector `t` of the way from one to another, turning by about `degrees`.
 fn swung([from, to]: [DVec2; 2], degrees: f64, t: f64) -> DVec2 {
@@ -157,8 +153,10 @@ impl Web {
         for line in 0..self.lines.len() {
             let turns = self.turns(line);
             flow.extend(self.arcs(line, &turns, t).into_iter().zip(turns.iter().map(|own| own.1)));
-            for (point, (length, _)) in self.lines[line].0.clone().zip(turns) {
-                let grip = self.size * GRIP + 6.0 * self.points[0][point].distance(self.points[1][point]);
+            for (point, (length, degrees)) in self.lines[line].0.clone().zip(turns) {
+                // The arc of a swinging limb is the less sure, so the limb follows the body and does not drag it.
+                let grip = self.size * GRIP
+                    + (6.0 + degrees.abs() / 3.0) * self.points[0][point].distance(self.points[1][point]);
                 wish(&[(point, 1.0)], flow[point].0, length / (grip * grip), &flow);
             }
             for [from, to] in self.edges(line).filter(|[from, to]| from != to) {

@@ -17,6 +17,7 @@ pub(super) struct Shape<const COUNT: usize> {
     ends: [DVec2; 2],
     length: f64,
     is_closed: bool,
+    ties: Option<[bool; 2]>,
 }
 
 /// A way to lay one path along another.
@@ -45,10 +46,17 @@ impl<const COUNT: usize> Shape<COUNT> {
         let center = mean(&samples[usize::from(path.is_closed)..]);
         let size = samples.iter().map(|point| point.distance_squared(center)).sum::<f64>().sqrt().max(1e-9);
         let points = samples.map(|point| (point - center) / size);
-        Self { points, center, ends: path.ends(), length: path.length, is_closed: path.is_closed }
+        Self {
+            points,
+            center,
+            ends: path.ends(),
+            length: path.length,
+            is_closed: path.is_closed,
+            ties: path.ties,
+        }
     }
 
-    /// The best fit in one direction. It likes a small turn, and an end that stays where it is, as a joint does.
+    /// The best fit in one direction. It likes a small turn, an end that stays where it is, and joined ends that stay joined.
     pub fn fit(&self, other: &Self, is_reversed: bool) -> Fit {
         let at = |start: usize| {
             let fit = Fit { cost: 0.0, is_reversed, start, turn: DVec2::X };
@@ -72,8 +80,13 @@ impl<const COUNT: usize> Shape<COUNT> {
                 .map(|end| self.ends[end].distance(other.ends[end ^ usize::from(is_reversed)]))
                 .fold(f64::INFINITY, f64::min),
         };
+        let untied = self.ties.zip(other.ties).map_or(0, |(own, other)| {
+            (0..2).filter(|&end| own[end] != other[end ^ usize::from(is_reversed)]).count()
+        });
         Fit {
-            cost: best.cost + 0.5 * (least_move / ((self.length + other.length) / 2.0 + 1.0)).min(1.0),
+            cost: best.cost
+                + 0.4 * untied as f64
+                + 0.5 * (least_move / ((self.length + other.length) / 2.0 + 1.0)).min(1.0),
             ..best
         }
     }

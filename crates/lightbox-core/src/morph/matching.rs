@@ -9,10 +9,12 @@ use super::likeness::{Likeness, Scene, TOO_UNLIKE};
 use super::path::{Path, mean};
 use crate::Id;
 use crate::document::{Form, Mark, Pairing};
-use crate::geometry::Rect;
+use crate::geometry::{Rect, Segment, SegmentIndex};
 
 /// Strokes can be pieces of one line if their ends lie within this share of their length of each other.
 const WIDEST_GAP: f64 = 0.15;
+/// An end is joined to a mark that lies within this share of its stroke's length.
+const TOUCHING: f64 = 0.06;
 
 /// The places of marks in the two drawings. A side has several only if the other has one. If a side has none,
 /// the other's mark fades.
@@ -67,7 +69,7 @@ pub(super) fn assign(counts: [usize; 2], cost: impl Fn(usize, usize) -> f64 + Sy
 }
 
 pub(super) struct Matcher<'a> {
-    marks: [&'a [Mark]; 2],
+    pub marks: [&'a [Mark]; 2],
     pub paths: [Vec<Path>; 2],
     looks: [Vec<Likeness>; 2],
     pub scene: Scene,
@@ -75,7 +77,7 @@ pub(super) struct Matcher<'a> {
 
 impl<'a> Matcher<'a> {
     pub fn new(marks: [&'a [Mark]; 2]) -> Self {
-        let paths = marks.map(|marks| marks.par_iter().map(|mark| Path::of(&mark.form)).collect::<Vec<_>>());
+        let paths = marks.map(paths_of);
         let looks = [0, 1].map(|side| {
             paths[side]
                 .par_iter()
@@ -193,4 +195,19 @@ fn parted(pair: &Pair) -> impl Iterator<Item = Pair> {
     let from = pair.marks[0].iter().map(|&mark| Pair::found([mark], []));
     let all = from.chain(pair.marks[1].iter().map(|&mark| Pair::found([], [mark])));
     all.map(|alone| Pair { is_given: pair.is_given, ..alone })
+}
+
+fn paths_of(marks: &[Mark]) -> Vec<Path> {
+    let mut paths: Vec<Path> = marks.par_iter().map(|mark| Path::of(&mark.form)).collect();
+    let edges = paths.iter().enumerate().flat_map(|(mark, path)| {
+        path.points.array_windows().map(move |&[from, to]| (Segment(from, to), mark))
+    });
+    let index = SegmentIndex::new(edges);
+    paths.par_iter_mut().enumerate().filter(|(_, path)| !path.is_closed).for_each(|(mark, path)| {
+        path.ties =
+            Some(path.ends().map(|end| {
+                index.nearest_where(end, path.length * TOUCHING, |other| *other != mark).is_some()
+            }));
+    });
+    paths
 }

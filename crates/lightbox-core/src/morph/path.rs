@@ -17,6 +17,8 @@ pub(super) struct Path {
     pub shares: Vec<f64>,
     pub length: f64,
     pub is_closed: bool,
+    /// Whether each end touches another mark, if that is known.
+    pub ties: Option<[bool; 2]>,
 }
 
 impl Path {
@@ -28,7 +30,13 @@ impl Path {
         for (index, share) in shares.iter_mut().enumerate() {
             *share = if length > 0.0 { *share / length } else { index as f64 / last as f64 };
         }
-        Self { is_closed: points[0].distance(points[last]) < length * CLOSING, points, shares, length }
+        Self {
+            is_closed: points[0].distance(points[last]) < length * CLOSING,
+            points,
+            shares,
+            length,
+            ties: None,
+        }
     }
 
     pub fn ring(contour: &[DVec2]) -> Self {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::likeness::{Likeness, Scene};
-use super::matching::{Pair, assign, is_copy};
+use super::matching::{Matcher, Pair, assign, is_copy};
 use super::path::Path;
 use super::warp::Warp;
 use crate::document::{Form, Mark};
@@ -83,13 +83,15 @@ impl Run {
     }
 }
 
-pub(super) fn morphs(pair: &Pair, drawings: [&[Mark]; 2], scene: Scene) -> Vec<Morph> {
+pub(super) fn morphs(pair: &Pair, matcher: &Matcher) -> Vec<Morph> {
+    let (drawings, scene) = (matcher.marks, matcher.scene);
     let marks = [0, 1].map(|side| &drawings[side][pair.marks[side][0]]);
     let is_copy =
         pair.marks.iter().all(|marks| marks.len() == 1) && !pair.is_reversed && is_copy(marks[0], marks[1]);
-    let runs = [0, 1].map(|side| {
+    let mut runs = [0, 1].map(|side| {
         Vec::from_iter(pair.marks[side].iter().flat_map(|&mark| Run::all(&drawings[side][mark], is_copy)))
     });
+    (0..2).for_each(|side| runs[side][0].path.ties = matcher.paths[side][pair.marks[side][0]].ties);
     if let Form::Fill(_) = marks[0].form {
         let strands = contours(&runs, marks, is_copy, scene);
         return vec![Morph {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Id;
 use crate::document::{Armature, Bone, BonePose, Pose};
-use crate::geometry::{Segment, turn};
+use crate::geometry::{Segment, degrees_of, nearest_turn, turn};
 
 /// How a bone has moved from the bind pose.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,28 @@ impl Motion {
             turn: turned * scaling(direction, signs),
             width: self.width * pose.scale.y.abs(),
         }
+    }
+
+    /// 1, or -1 if it mirrors.
+    pub fn hand(&self) -> f64 {
+        1f64.copysign(self.turn.determinant())
+    }
+
+    /// The `translate` that takes the head of a child of this motion's bone to `goal`.
+    pub fn translate_to(&self, head: DVec2, goal: DVec2) -> DVec2 {
+        self.turn.transpose() * (goal - self.transform.transform_point2(head)) / self.width.max(1e-9)
+    }
+
+    /// The pose in which a bone lies under this motion just as it does with `pose` under `other`.
+    pub fn rehung(&self, bone: &Bone, pose: &BonePose, other: &Self) -> BonePose {
+        let own = other.then_local(bone.head, bone.direction(), pose);
+        let scale =
+            pose.scale * DVec2::new(1.0, self.hand() * other.hand()) * other.width / self.width.max(1e-9);
+        let turned = self.turn.transpose()
+            * own.turn
+            * scaling(bone.direction(), scale.map(|factor| if factor < 0.0 { -1.0 } else { 1.0 }));
+        let translate = self.translate_to(bone.head, own.transform.transform_point2(bone.head));
+        BonePose { rotate: nearest_turn(degrees_of(turned.x_axis), pose.rotate), translate, scale }
     }
 
     /// The motion from `start` to here. A start that was squashed flat has no inverse, and counts as unscaled.
@@ -80,6 +102,13 @@ impl Skeleton {
             skeleton.motions.insert(bone.id.clone(), motion);
         }
         skeleton
+    }
+
+    pub(super) fn of(armature: &Armature, motions: impl Iterator<Item = Motion>) -> Self {
+        Self {
+            motions: armature.bones.iter().map(|bone| bone.id.clone()).zip(motions).collect(),
+            keep_volume: armature.keep_volume,
+        }
     }
 
     /// The motions that take art which lies in `bind_pose` to this pose.

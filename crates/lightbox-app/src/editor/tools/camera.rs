@@ -4,7 +4,7 @@ use glam::DVec2;
 use lightbox_core::animate::Camera;
 use lightbox_core::document::{Channel, CurveId};
 use lightbox_core::edit::Edit;
-use lightbox_core::geometry::{Rect, degrees_of};
+use lightbox_core::geometry::{Rect, degrees_between};
 
 use super::pose::TAP;
 use super::{Grip, Workspace};
@@ -69,12 +69,9 @@ impl CameraDrag {
         }
         let (before, now, mut camera) = (self.start - self.center, point - self.center, self.from);
         match self.grip {
-            Grip::Move => camera.pan += (now - before).round(),
+            Grip::Move | Grip::Pull => camera.pan += (now - before).round(),
             Grip::Stretch => camera.zoom *= before.length() / now.length().max(1e-6),
-            Grip::Turn => {
-                camera.roll +=
-                    (degrees_of(DVec2::new(before.dot(now), before.perp_dot(now))) * 10.0).round() / 10.0
-            }
+            Grip::Turn => camera.roll += (degrees_between(before, now) * 10.0).round() / 10.0,
         }
         self.edit = Some(camera_keys(editor, self.from, camera));
     }

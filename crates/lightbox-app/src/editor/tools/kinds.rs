@@ -88,6 +88,7 @@ impl Tool {
                 ("Drag a square", "move"),
                 ("Ctrl", "move any bone"),
                 ("Shift", "stretch"),
+                ("Alt", "pull the limb"),
             ],
             Self::Anchor => &[("Drag an anchor", "to where this drawing has it")],
             Self::Pairs => &[
@@ -161,6 +162,8 @@ pub struct Options {
     pub rig_mirror: bool,
     pub prune_below: f64,
     pub colour_blind: bool,
+    /// Whether the Pose tool pulls a limb, in place of turning one bone.
+    pub pulls: bool,
     pub tween_ease: Ease,
     pub tween_every: u32,
     pub onion: Onion,
@@ -186,6 +189,7 @@ impl Default for Options {
             rig_mirror: false,
             prune_below: 0.05,
             colour_blind: false,
+            pulls: false,
             tween_ease: Ease::Linear,
             tween_every: 1,
             onion: Onion::default(),

@@ -29,7 +29,7 @@ use lightbox_core::edit::{AddLayer, BucketFill, Edit, SetReference};
 use lightbox_core::{Id, skin};
 use pairs::PairDrag;
 pub use pairs::Pairs;
-pub use pose::{Grip, PoseDrag, bone_near, grip_at};
+pub use pose::{Grip, PoseDrag, bone_near, grip_at, has_square};
 use region::RegionDrag;
 pub(super) use region::close_region;
 pub use region::{region_bones, region_outline};

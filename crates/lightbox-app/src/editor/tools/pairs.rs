@@ -32,7 +32,9 @@ impl Pairs {
         let document = editor.session.history.document();
         let layer = document
             .layer(&editor.layer().filter(|_| editor.tool == Tool::Pairs && editor.playback.is_none())?.id)?;
-        let frames = layer.keys_round(editor.frame())?;
+        let frames = editor
+            .tween_keys()
+            .filter(|frames| frames.iter().all(|frame| layer.drawings.contains_key(frame)))?;
         let drawings = frames.map(|frame| layer.drawings[&frame].clone());
         if let Some(known) = editor
             .pairs

@@ -1,8 +1,11 @@
 //! Dragging a bone, or the art that it owns.
 
+use std::sync::Arc;
+
 use glam::{DMat2, DVec2};
-use lightbox_core::document::{Bone, BonePose};
-use lightbox_core::geometry::degrees_of;
+use lightbox_core::document::{Armature, Bone, Channel, Constraint, Pose};
+use lightbox_core::geometry::{Segment, degrees_between};
+use lightbox_core::rig::{Motion, Skeleton, pull};
 use lightbox_core::skin::Beneath;
 use lightbox_core::{Id, limits};
 
@@ -21,6 +24,8 @@ pub enum Grip {
     Turn,
     Move,
     Stretch,
+    /// Its whole limb follows.
+    Pull,
 }
 
 fn nearest(editor: &Editor, reach: f64, distance: impl Fn(&Bone) -> f64) -> Option<&Bone> {
@@ -39,16 +44,27 @@ pub fn bone_near(editor: &Editor, point: DVec2) -> Option<&Bone> {
     })
 }
 
+/// Whether the bone has a handle that moves it: a root does, and a control that a constraint reads.
+pub fn has_square(armature: &Armature, bone: &Bone) -> bool {
+    bone.parent.is_none()
+        || bone.control && armature.constraints.iter().any(|own| own.targets().contains(&&bone.id))
+}
+
 /// The bone that a press at `point` would take hold of, and how.
 pub fn grip_at(editor: &Editor, point: DVec2) -> Option<(&Bone, Grip)> {
     let frame = editor.posed();
     let grip = match editor.held {
         Held { ctrl: true, .. } => Grip::Move,
         Held { shift: true, .. } => Grip::Stretch,
+        Held { alt, .. } if editor.tool == Tool::Pose && alt != editor.preferences.tools.pulls => Grip::Pull,
         _ => Grip::Turn,
     };
     let to_square = |bone: &Bone| {
-        if bone.parent.is_none() { frame.skeleton.segment(bone).0.distance(point) } else { f64::INFINITY }
+        if has_square(&frame.document.armature, bone) {
+            frame.skeleton.segment(bone).0.distance(point)
+        } else {
+            f64::INFINITY
+        }
     };
     let owner = || {
         let layers = frame.document.layers.iter().filter(|layer| editor.shows(layer));
@@ -66,9 +82,9 @@ pub fn grip_at(editor: &Editor, point: DVec2) -> Option<(&Bone, Grip)> {
 pub struct PoseDrag {
     pub bone: Id,
     grip: Grip,
-    /// The bone's pose at the press.
-    from: BonePose,
-    head: DVec2,
+    /// The pose at the press, before constraints.
+    from: Pose,
+    segment: Segment,
     /// From an offset on the canvas to one in the parent's bind axes.
     to_parent: DMat2,
     start: DVec2,
@@ -79,20 +95,46 @@ pub struct PoseDrag {
     slack: f64,
 }
 
+/// A bone that a constraint wholly poses is moved by that constraint's nearest target.
+fn target_for<'a>(editor: &'a Editor, bone: &Bone, point: DVec2) -> Option<&'a Bone> {
+    let (armature, skeleton) = (&editor.document().armature, editor.posed().skeleton);
+    let poses = |own: &&Constraint| {
+        matches!(own, Constraint::Ik(_) | Constraint::Aim(_) | Constraint::Spline(_))
+            && own.bones().contains(&&bone.id)
+            && editor.setting(own, Channel::Mix) == 1.0
+    };
+    let constraint = armature.constraints.iter().rfind(poses)?;
+    let targets = constraint.targets().into_iter().take(if matches!(constraint, Constraint::Ik(_)) {
+        1
+    } else {
+        usize::MAX
+    });
+    let distance = |target: &Bone| skeleton.segment(target).0.distance(point);
+    targets.filter_map(|id| armature.bone(id)).min_by(|a, b| distance(a).total_cmp(&distance(b)))
+}
+
 impl PoseDrag {
     /// Nothing for a press beside every bone and all bound art.
     pub(super) fn begin(editor: &mut Editor, start: DVec2) -> Result<Option<Self>, String> {
         if editor.document().armature.bones.is_empty() {
             return Err("There are no bones yet. Draw some with Add Bone, in Rig.".to_owned());
         }
-        let drag = grip_at(editor, start).map(|(bone, grip)| {
-            let posed = editor.posed();
-            let parent = posed.skeleton.parent_motion(bone);
+        let held = grip_at(editor, start);
+        let drag = held.map(|(bone, grip)| {
+            let target = target_for(editor, bone, start).filter(|_| matches!(grip, Grip::Turn | Grip::Pull));
+            let ((bone, grip), posed) =
+                (target.map_or((bone, grip), |target| (target, Grip::Move)), editor.posed());
+            let carrier = if editor.stage().unkeyed {
+                bone.parent.as_ref()
+            } else {
+                posed.document.carrier(bone, posed.number)
+            };
+            let parent = carrier.map_or(&Motion::NONE, |id| posed.skeleton.motion(id));
             Self {
                 bone: bone.id.clone(),
                 grip,
-                from: posed.pose.get(&bone.id).copied().unwrap_or_default(),
-                head: posed.skeleton.segment(bone).0,
+                from: editor.keyed_pose(),
+                segment: posed.skeleton.segment(bone),
                 to_parent: parent.turn.transpose() / parent.width.max(1e-6),
                 start,
                 last: start,
@@ -101,7 +143,7 @@ impl PoseDrag {
             }
         });
         if drag.is_some() || editor.tool == Tool::Pose {
-            editor.picked_bone = drag.as_ref().map(|drag| drag.bone.clone());
+            editor.picked_bone = held.map(|(bone, _)| bone.id.clone());
         }
         Ok(drag)
     }
@@ -110,18 +152,55 @@ impl PoseDrag {
         if point.distance(self.start) < self.slack {
             return;
         }
-        let (before, now) = (self.to_parent * (self.last - self.head), self.to_parent * (point - self.head));
-        self.swept += degrees_of(DVec2::new(before.dot(now), before.perp_dot(now)));
+        let (head, armature) = (self.segment.0, editor.document().armature.clone());
+        self.swept += degrees_between(self.to_parent * (self.last - head), self.to_parent * (point - head));
         (self.last, self.slack) = (point, 0.0);
-        let mut pose = self.from;
+        let (mut pose, mut bones) = (self.from.clone(), vec![self.bone.clone()]);
+        let own = pose.entry(self.bone.clone()).or_default();
         match self.grip {
-            Grip::Turn => pose.rotate = ((pose.rotate + self.swept) * 100.0).round() / 100.0,
-            Grip::Move => pose.translate += self.to_parent * (point - self.start),
+            Grip::Turn => own.rotate = ((own.rotate + self.swept) * 100.0).round() / 100.0,
+            Grip::Move => own.translate += self.to_parent * (point - self.start),
             Grip::Stretch => {
-                let factor = point.distance(self.head) / self.start.distance(self.head).max(1e-6);
-                pose.scale.x = (pose.scale.x * factor).clamp(-limits::SCALE, limits::SCALE);
+                let factor = point.distance(head) / self.start.distance(head).max(1e-6);
+                own.scale.x = (own.scale.x * factor).clamp(-limits::SCALE, limits::SCALE);
+            }
+            Grip::Pull => {
+                bones = armature.limb(&self.bone);
+                let tip = armature
+                    .bone(&self.bone)
+                    .map_or(self.segment, |bone| Skeleton::solve(&armature, &pose).segment(bone))
+                    .1;
+                pose = pull(&armature, &pose, &bones, tip + point - self.start);
             }
         }
-        editor.preview_pose(&self.bone, self.grip, pose);
+        let mut grips = Vec::from_iter(bones.iter().map(|bone| (bone.clone(), self.grip)));
+        for pin in editor.pinned.iter().filter_map(|id| armature.bone(id)) {
+            let limb = armature.limb(&pin.id);
+            if limb.iter().all(|bone| !bones.contains(bone))
+                && armature.lineage(&pin.id).any(|above| bones.contains(&above.id))
+            {
+                pose = held_in_place(&armature, [&self.from, &pose], &limb);
+                grips.extend(limb.into_iter().map(|bone| (bone, Grip::Turn)));
+            }
+        }
+        editor.preview_pose(&Vec::from_iter(
+            grips
+                .into_iter()
+                .map(|(bone, grip)| (bone.clone(), grip, pose.get(&bone).copied().unwrap_or_default())),
+        ));
     }
+}
+
+/// The later pose, with a limb's end where the earlier has it. The last of three or more bones is a foot, and keeps its angle.
+fn held_in_place(armature: &Arc<Armature>, [earlier, later]: [&Pose; 2], limb: &[Id]) -> Pose {
+    let ((chain, foot), before) =
+        (limb.split_at(limb.len() - usize::from(limb.len() > 2)), Skeleton::solve(armature, earlier));
+    let Some(end) = armature.bone(&chain[chain.len() - 1]) else { return later.clone() };
+    let mut pose = pull(armature, later, chain, before.segment(end).1);
+    for foot in foot {
+        let after = Skeleton::solve(armature, &pose);
+        let lack = degrees_between(after.motion(foot).turn.x_axis, before.motion(foot).turn.x_axis);
+        pose.entry(foot.clone()).or_default().rotate += lack * after.motion(&end.id).hand();
+    }
+    pose
 }

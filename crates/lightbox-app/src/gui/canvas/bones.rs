@@ -6,7 +6,9 @@ use lightbox_core::document::Bone;
 
 use super::Overlay;
 use crate::editor::Editor;
-use crate::editor::tools::{Gesture, Tool, Workspace, bone_near, grip_at, joint_near, region_bones};
+use crate::editor::tools::{
+    Gesture, Tool, Workspace, bone_near, grip_at, has_square, joint_near, region_bones,
+};
 use crate::gui::theme;
 
 /// Half the greatest width of a bone, in points; and the same where the art matters more.
@@ -74,7 +76,7 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor, pointer: Option<DVec2>) 
     }
     for (index, bone) in armature.bones.iter().enumerate() {
         let (head, fill) = (ends(bone)[0], fill(index, bone));
-        if bone.parent.is_none() {
+        if has_square(armature, bone) {
             painter.rect(
                 Rect::from_center_size(head, Vec2::splat(2.0 * widest + 1.0)),
                 2,

@@ -2,6 +2,7 @@
 
 mod bones;
 mod chrome;
+mod constraints;
 mod heat;
 mod picture;
 mod references;
@@ -168,6 +169,7 @@ impl Canvas {
         chrome::paint_selection(&overlay, editor);
         let on_canvas = pointer.map(|pointer| editor.viewport.to_canvas(pointer));
         if editor.tool == Tool::Pose && editor.playback.is_none() || editor.workspace == Workspace::Rig {
+            constraints::paint(&overlay, editor);
             bones::paint(&overlay, editor, on_canvas);
         }
         if editor.workspace == Workspace::Rig {

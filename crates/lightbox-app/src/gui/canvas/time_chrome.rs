@@ -72,7 +72,7 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor) {
         paint_limbs(overlay, editor);
     }
     if let Some(pairs) = &editor.pairs {
-        paint_pairs(overlay, pairs);
+        paint_pairs(overlay, pairs, editor.document().canvas.size());
     }
     if let Some(Gesture::Pair(drag)) = editor.gesture() {
         painter.line_segment(
@@ -130,14 +130,19 @@ fn paint_limbs(overlay: &Overlay, editor: &Editor) {
     }
 }
 
-fn paint_pairs(overlay: &Overlay, pairs: &Pairs) {
+fn paint_pairs(overlay: &Overlay, pairs: &Pairs, size: glam::UVec2) {
     let (painter, is_crowded) = (&overlay.painter, pairs.pairs.len() > 200);
-    painter.rect_filled(painter.clip_rect(), 0, theme::PAPER.gamma_multiply(0.7));
-    for (index, pair) in pairs.pairs.iter().enumerate() {
+    let page = lightbox_core::geometry::Rect { min: DVec2::ZERO, max: size.as_dvec2() }
+        .corners()
+        .map(|corner| overlay.at(corner));
+    painter.add(Shape::convex_polygon(page.to_vec(), theme::PAPER.gamma_multiply(0.85), Stroke::NONE));
+    let mut badges = Vec::new();
+    for pair in &pairs.pairs {
+        // Named for its first mark, so that a correction leaves the others as they are.
+        let index = pair.marks[0].first().copied().unwrap_or_default();
         let fades = pair.marks.iter().any(Vec::is_empty);
         let own = theme::to_egui(theme::BONES[index % theme::BONES.len()].0).lerp_to_gamma(theme::WELL, 0.2);
-        let stroke =
-            Stroke::new(if is_crowded { 1.0 } else { 3.0 }, if fades { theme::TEXT_DIM } else { own });
+        let stroke = Stroke::new(if is_crowded { 1.0 } else { 3.0 }, if fades { theme::RAISED } else { own });
         for (side, line) in
             (0..2).flat_map(|side| pair.marks[side].iter().map(move |&mark| (side, &pairs.lines[side][mark])))
         {
@@ -147,17 +152,18 @@ fn paint_pairs(overlay: &Overlay, pairs: &Pairs) {
                 true => drop(painter.add(Shape::line(points, stroke))),
                 false => painter.extend(Shape::dashed_line(&points, stroke, 7.0, 5.0)),
             }
-            if !is_crowded && (!fades || pair.is_given) {
-                // A pair that was set by hand has a dark ring.
-                painter.circle(
-                    middle,
-                    9.0,
-                    stroke.color,
-                    Stroke::new(2.0, if pair.is_given { theme::WELL } else { theme::PAPER }),
-                );
-                let name = if fades { "–".to_owned() } else { (index + 1).to_string() };
-                painter.text(middle, Align2::CENTER_CENTER, name, theme::strong(11.0), theme::PAPER);
-            }
+            let name = if fades { "–".to_owned() } else { (index + 1).to_string() };
+            badges.extend((!is_crowded).then_some((middle, stroke.color, pair.is_given, name)));
         }
+    }
+    for (place, color, is_given, name) in badges {
+        // A pair that was set by hand has a dark ring.
+        painter.circle(
+            place,
+            9.0,
+            color,
+            Stroke::new(2.0, if is_given { theme::WELL } else { theme::PAPER }),
+        );
+        painter.text(place, Align2::CENTER_CENTER, name, theme::strong(11.0), theme::PAPER);
     }
 }

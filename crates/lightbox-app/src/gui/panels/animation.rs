@@ -55,9 +55,11 @@ fn clips(ui: &mut Ui, editor: &mut Editor, half: f32) {
         }
     });
     let Some(clip) = editor.clip().cloned() else { return };
-    if let Some(name) = widgets::name_field(ui, "Clip name", clip.id.as_str(), ui.available_width())
-        .and_then(|name| Id::try_from(name).ok())
-    {
+    let field = |ui: &mut Ui| {
+        ui.weak("Name");
+        widgets::name_field(ui, "Clip name", clip.id.as_str(), ui.available_width())
+    };
+    if let Some(name) = ui.horizontal(field).inner.and_then(|name| Id::try_from(name).ok()) {
         editor.apply(
             "Rename Clip",
             &[SetClip { name: Some(name.clone()), ..SetClip::of(clip.id.clone()) }.into()],

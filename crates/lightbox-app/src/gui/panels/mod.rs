@@ -6,6 +6,7 @@ mod binding;
 mod bones;
 mod brushes;
 mod color;
+mod constraints;
 mod history;
 mod layers;
 mod options;
@@ -43,10 +44,20 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
     egui::Panel::right("side").resizable(false).exact_size(66.0 * GAP).frame(theme::panel(3, 2)).show(
         ui,
         |ui| {
-            let upper = egui::ScrollArea::vertical()
-                .id_salt("upper")
-                .max_height(ui.available_height() * if workspace == Workspace::Rig { 0.6 } else { 0.48 });
+            let shows_constraints = workspace != Workspace::Draw && constraints_tab(ui, desk);
+            let share = if shows_constraints {
+                0.8
+            } else if workspace == Workspace::Rig {
+                0.6
+            } else if workspace == Workspace::Animate {
+                0.58
+            } else {
+                0.48
+            };
+            let upper =
+                egui::ScrollArea::vertical().id_salt("upper").max_height(ui.available_height() * share);
             upper.show(ui, |ui| match workspace {
+                _ if shows_constraints => constraints::show(ui, desk),
                 Workspace::Draw | Workspace::Animate => {
                     color::show(ui, desk);
                     swatches::show(ui, desk);
@@ -78,4 +89,16 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
             }
         },
     );
+}
+
+/// Gives whether the constraints show. They come to the front when one is picked.
+fn constraints_tab(ui: &mut egui::Ui, desk: &Desk) -> bool {
+    let (id, picked) = (egui::Id::unique("upper tab"), desk.editor.picked_constraint.clone());
+    let (mut is_on, last): (bool, Option<lightbox_core::Id>) =
+        ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    is_on |= picked.is_some() && picked != last;
+    let other = if desk.editor.workspace == Workspace::Rig { "Weights" } else { "Paint" };
+    ui.horizontal(|ui| widgets::segments(ui, &mut is_on, &[(false, other), (true, "Constraints")]));
+    ui.data_mut(|data| data.insert_temp(id, (is_on, picked)));
+    is_on
 }

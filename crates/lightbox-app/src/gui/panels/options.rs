@@ -41,7 +41,7 @@ fn of_tool(ui: &mut Ui, desk: &mut Desk) {
         Tool::Repair => repair(ui, desk.editor),
         Tool::Bone => rig_options::bone(ui, desk.editor),
         Tool::Joint => rig_options::mirror(ui, desk.editor),
-        Tool::Pose => rig_options::pose(ui, desk.editor),
+        Tool::Pose => rig_options::pose(ui, desk),
         Tool::Weights => rig_options::weights(ui, desk),
         Tool::Cut => rig_options::cut(ui, desk),
         Tool::Anchor => time_options::anchor(ui, desk),

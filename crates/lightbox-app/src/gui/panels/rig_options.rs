@@ -6,7 +6,7 @@ use lucide_icons::Icon;
 
 use super::options::{NUMBER, size};
 use crate::editor::tools::{Grip, Heat, Workspace};
-use crate::editor::{Command, Editor, OnRig, OnSelection, Switch, counted};
+use crate::editor::{Command, Editor, OnConstraint, OnRig, OnSelection, Switch, counted};
 use crate::gui::Desk;
 use crate::gui::theme::{self, GAP, ROW};
 use crate::gui::widgets::{self, Number};
@@ -58,7 +58,11 @@ pub(super) fn limit(ui: &mut Ui, desk: &mut Desk) {
     }
 }
 
-pub(super) fn pose(ui: &mut Ui, editor: &mut Editor) {
+pub(super) fn pose(ui: &mut Ui, desk: &mut Desk) {
+    widgets::segments(ui, &mut desk.editor.preferences.tools.pulls, &[(false, "Turn"), (true, "Pull")]);
+    let is_pinned = desk.editor.picked_bone.as_ref().is_some_and(|bone| desk.editor.pinned.contains(bone));
+    desk.button(ui, Icon::Pin, Command::Constrain(OnConstraint::Pin), ROW, is_pinned);
+    let editor = &mut *desk.editor;
     let Some(bone) = editor.bone().map(|bone| bone.id.clone()) else {
         ui.weak(match editor.workspace {
             _ if editor.document().armature.bones.is_empty() => {
@@ -72,7 +76,7 @@ pub(super) fn pose(ui: &mut Ui, editor: &mut Editor) {
     };
     ui.label(bone.as_str());
     let (mut pose, reach) = (
-        editor.posed().pose.get(&bone).copied().unwrap_or_default(),
+        editor.keyed_pose().get(&bone).copied().unwrap_or_default(),
         f64::from(editor.document().canvas.size().max_element()),
     );
     let changes = [
@@ -109,7 +113,7 @@ pub(super) fn pose(ui: &mut Ui, editor: &mut Editor) {
     ];
     for (grip, change) in changes.into_iter().filter(|_| editor.gesture().is_none()).collect::<Vec<_>>() {
         if change.changed {
-            editor.preview_pose(&bone, grip, pose);
+            editor.preview_pose(&[(bone.clone(), grip, pose)]);
         }
         if change.finished {
             editor.finish_pose();

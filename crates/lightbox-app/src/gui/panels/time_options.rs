@@ -69,12 +69,13 @@ pub(super) fn pairs(ui: &mut Ui, desk: &mut Desk) {
         (Ease::EaseInOut, "Both"),
     ];
     widgets::segments(ui, &mut options.tween_ease, &eases);
+    ui.weak("Inbetweens");
     options.tween_every =
         widgets::step_choice(ui, "Inbetweens on", options.tween_every).unwrap_or(options.tween_every);
     desk.text_button(ui, "Draw Inbetweens", Command::Time(OnTime::Inbetween), 36.0 * GAP);
     ui.weak(match desk.editor.pairs.as_ref().map(|pairs| pairs.frames) {
         Some([from, to]) => {
-            format!("Frame {from} is solid and frame {to} dashed. Lines of one colour pair; grey ones fade.")
+            format!("Frame {from} is solid and frame {to} dashed. Equal numbers pair; a dash fades.")
         }
         None => "Go to a frame between two drawings of this layer.".to_owned(),
     });

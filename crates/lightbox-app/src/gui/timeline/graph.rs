@@ -76,7 +76,9 @@ impl Plot<'_> {
             self.samples().iter().fold((f64::INFINITY, f64::NEG_INFINITY), |(least, most), sample| {
                 (least.min(sample.1), most.max(sample.1))
             });
-        let margin = ((most - least) * 0.15).max(if self.curve.channel.rest() == 1.0 { 0.05 } else { 2.0 });
+        let margin = ((most - least) * 0.15).max(
+            if self.curve.channel.rest() == 1.0 || self.curve.channel == Channel::Mix { 0.05 } else { 2.0 },
+        );
         Self { values: [least - margin, most + margin], ..self }
     }
 
@@ -144,7 +146,10 @@ fn with_unit(channel: Channel, value: f64) -> String {
     let tidy = |value: f64| (value * 10.0).round() / 10.0;
     match channel {
         Channel::Rotate | Channel::Roll => format!("{}°", tidy(value)),
-        _ if channel.rest() == 1.0 => format!("{}%", tidy(value * 100.0)),
+        Channel::Bend | Channel::Parent => tidy(value).to_string(),
+        Channel::Along | Channel::Across | Channel::Zoom | Channel::Mix => {
+            format!("{}%", tidy(value * 100.0))
+        }
         _ => format!("{} px", tidy(value)),
     }
 }

@@ -21,24 +21,33 @@ pub(super) enum Row<'a> {
 }
 
 pub(super) fn channel_name(channel: Channel) -> &'static str {
-    ["Turn", "X", "Y", "Length", "Width", "Pan X", "Pan Y", "Zoom", "Roll"][channel as usize]
+    ["Turn", "X", "Y", "Length", "Width", "Pan X", "Pan Y", "Zoom", "Roll", "Mix", "Bend", "Parent"]
+        [channel as usize]
 }
 
-/// The camera, and the bones in the order of their tree: those with keys, or in hand.
+/// The camera, the bones in the order of their tree, and the constraints: those with keys, or in hand.
 pub(super) fn subjects<'a>(document: &'a Document, editor: &Editor) -> Vec<Option<&'a Id>> {
     let is_in_hand = |of: Option<&Id>| {
         if of.is_some() { of == editor.picked_bone.as_ref() } else { editor.tool == Tool::Camera }
     };
     let all = [None].into_iter().chain(document.armature.tree().into_iter().map(|(_, bone)| Some(&bone.id)));
-    all.filter(|&of| is_in_hand(of) || document.pose_track.curves_of(of).next().is_some()).collect()
+    let constraints = document
+        .armature
+        .constraints
+        .iter()
+        .map(|own| own.id())
+        .filter(|id| document.armature.bone(id).is_none());
+    all.chain(constraints.map(Some))
+        .filter(|&of| is_in_hand(of) || document.pose_track.curves_of(of).next().is_some())
+        .collect()
 }
 
 /// `open` has the subjects whose channels show.
 pub(super) fn rows<'a>(document: &'a Document, editor: &Editor, open: &BTreeSet<Option<Id>>) -> Vec<Row<'a>> {
     let mut rows: Vec<Row> = document.layers.iter().rev().map(Row::Layer).collect();
-    rows.extend((!document.armature.bones.is_empty()).then_some(Row::Pose));
+    let mut summary = (!document.armature.bones.is_empty()).then_some(Row::Pose);
     for of in subjects(document, editor).into_iter().filter(|_| editor.workspace == Workspace::Animate) {
-        rows.push(Row::Subject(of));
+        rows.extend(summary.take_if(|_| of.is_some()).into_iter().chain([Row::Subject(of)]));
         rows.extend(
             document
                 .pose_track
@@ -47,6 +56,7 @@ pub(super) fn rows<'a>(document: &'a Document, editor: &Editor, open: &BTreeSet<
                 .map(|(id, _)| Row::Curve(id)),
         );
     }
+    rows.extend(summary);
     rows
 }
 
@@ -107,7 +117,11 @@ impl<'a> Row<'a> {
         match *self {
             Self::Layer(layer) => editor.pick_layer(layer.id.clone()),
             Self::Subject(Some(bone)) | Self::Curve(CurveId { of: Some(bone), .. }) => {
-                editor.picked_bone = Some(bone.clone())
+                *if editor.document().armature.bone(bone).is_some() {
+                    &mut editor.picked_bone
+                } else {
+                    &mut editor.picked_constraint
+                } = Some(bone.clone())
             }
             _ => {}
         }

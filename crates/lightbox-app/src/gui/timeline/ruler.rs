@@ -94,7 +94,7 @@ impl Ruler {
         let now = axis.x(editor.frame());
         let column = Rect::from_x_y_ranges(now - axis.cell / 2.0..=now + axis.cell / 2.0, grid.y_range());
         painter.rect_filled(column, 0, theme::ACCENT.gamma_multiply(0.13));
-        painter.vline(column.left(), numbers..=grid.bottom(), Stroke::new(1.5, theme::ACCENT));
+        painter.vline(now, numbers..=grid.bottom(), Stroke::new(1.0, theme::ACCENT.gamma_multiply(0.6)));
         let number = painter.layout_no_wrap(editor.frame().to_string(), theme::strong(11.0), theme::WELL);
         let flag = Rect::from_center_size(
             pos2(now, numbers),

@@ -193,7 +193,11 @@ impl Sheet {
                     painter.hline(
                         head.x.max(line.left()) + 2.0 * GAP..=bar.right() - 1.5 * GAP,
                         head.y,
-                        Stroke::new(1.0, theme::TEXT_FAINT),
+                        if drawing.is_live() {
+                            Stroke::new(2.0, theme::to_egui(theme::BONES[0].0))
+                        } else {
+                            Stroke::new(1.0, theme::TEXT_FAINT)
+                        },
                     );
                 }
                 match drawing.role {
