@@ -248,3 +248,16 @@ fn a_limb_is_pulled_and_a_foot_pinned_with_no_set_up() {
     assert!(tip(editor.document(), 0, "foot").distance(DVec2::new(180.0, 180.0)) < 0.1);
     assert!(editor.document().armature.constraints.is_empty());
 }
+
+#[test]
+fn knobs_set_limits_and_tune_a_spring_as_it_plays() {
+    let mut editor = editor_of(edit(&figure(), json!({"op": "setBone", "id": "tail", "limits": [-90, 0]})));
+    editor.picked_bone = Some("tail".into());
+    editor.run(Command::Constrain(OnConstraint::Spring));
+    pen(&mut editor, Tool::Pose, &[[184, 60], [180, 100]]);
+    editor.run(Command::Play);
+    pen(&mut editor, Tool::Pose, &[[140, 90], [150, 140]]);
+    assert!(editor.playback.is_some() && editor.bone().unwrap().limits == Some([-90.0, 45.0]));
+    let constraint = json!(editor.constraint());
+    assert_eq!([&constraint["spring"]["gravity"], &constraint["spring"]["wind"][0]], [400.0, 80.0]);
+}

@@ -83,3 +83,11 @@ fn baked_to_keys_it_plays_the_same_with_the_spring_off() {
             .for_each(|document| assert_near(tip(document, frame, "t4"), tip(&live, frame, "t4").into()));
     }
 }
+
+#[test]
+fn baking_a_spring_leaves_a_constraint_below_it_as_it_was() {
+    let aim = json!([bone("eye", Some("t4"), [200, 100], [220, 100]), {"op": "addAim", "id": "look", "bone": "eye", "target": "body"}]);
+    let live = tail(json!({}), aim);
+    let baked = edit(&live, json!({"op": "bakeConstraint", "id": "s"}));
+    (0..4).for_each(|frame| assert_near(tip(&baked, frame, "eye"), tip(&live, frame, "eye").into()));
+}

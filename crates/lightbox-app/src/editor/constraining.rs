@@ -113,7 +113,7 @@ impl Editor {
                 })
             }
             OnConstraint::Aim => {
-                let target = control(" target", bone.segment().at(2.0), None);
+                let target = control(" target", bone.segment().at(1.6), None);
                 Constraint::Aim(Aim { id: id(" aim"), bone: bone.id.clone(), target, offset: 0.0, mix })
             }
             OnConstraint::Copy => {
@@ -168,6 +168,7 @@ impl Editor {
         self.picked_constraint = Some(constraint.id().clone());
         edits.push(constraint.edit());
         self.apply(label, &edits);
+        self.forget_test_pose();
         self.use_tool(Tool::Pose);
         if action == OnConstraint::Spring
             || action == OnConstraint::Parent && self.workspace == Workspace::Rig

@@ -29,8 +29,8 @@ pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
 pub use constraining::{OnConstraint, SPRING_PRESETS};
 use glam::DVec2;
 use lightbox_core::brush::Brush;
-use lightbox_core::document::{Drawing, Layer, Reference};
-use lightbox_core::edit::{Edit, EditError};
+use lightbox_core::document::{Drawing, Layer, Reference, Timing};
+use lightbox_core::edit::{Edit, EditError, SetTiming};
 use lightbox_core::{Color, Document, Id};
 pub use onion::{Ghost, MOST_SKINS, Onion};
 pub use playback::Playback;
@@ -251,7 +251,13 @@ impl Editor {
 
     /// Shows the edits, applied to the last committed document. `Session::commit` keeps them.
     pub fn preview(&mut self, edits: &[Edit]) {
-        self.notice = self.session.preview(edits, &self.stage()).err().map(Notice::of);
+        // A document with no length plays only to its last key, so animating gives it the length that the timeline shows.
+        let Timing { fps, frames } = self.session.history.document().timing;
+        let is_unbounded = frames.is_none() && self.workspace == Workspace::Animate && !edits.is_empty();
+        let bounded = is_unbounded
+            .then(|| [&[SetTiming { fps, frames: self.timeline_length() }.into()], edits].concat());
+        self.notice =
+            self.session.preview(bounded.as_deref().unwrap_or(edits), &self.stage()).err().map(Notice::of);
     }
 
     /// Moves playback on to `now`, in seconds on any steady clock, and takes the result of a finished job.

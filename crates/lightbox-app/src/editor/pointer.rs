@@ -128,7 +128,12 @@ impl Editor {
         self.finish_pose();
         let gesture = match (button, self.steer()) {
             (Button::Tip, None) => {
-                (self.playback, self.notice, self.time.cells) = (None, None, super::Cells::default());
+                (self.notice, self.time.cells) = (None, super::Cells::default());
+                // A knob is tuned while the animation plays.
+                let place = self.viewport.to_canvas(sample.position);
+                if !Gesture::is_on_knob(self, place) {
+                    self.playback = None;
+                }
                 self.borrowed.iter_mut().for_each(|(_, used)| *used = true);
                 Gesture::begin(self.tool_in_hand(), self, sample)
             }

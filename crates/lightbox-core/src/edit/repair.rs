@@ -115,7 +115,7 @@ impl Repair {
                         placed[after].position - placed[before].position,
                     );
                     if let Some(turn) =
-                        DVec2::new(was.dot(is), was.perp_dot(is)).try_normalize().filter(|_| was != is)
+                        crate::geometry::turn_between(was, is).try_normalize().filter(|_| was != is)
                     {
                         placed[index].turn = turn.as_vec2().rotate(old[index].turn).normalize();
                     }

@@ -190,7 +190,7 @@ impl Op for SwitchParent {
 }
 
 /// Keys what a constraint does to its bones on every frame of a clip, and turns it off there. So it does for any other
-/// that poses those bones.
+/// that poses those bones, or that hangs from a spring among them.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct BakeConstraint {
@@ -205,10 +205,17 @@ impl Op for BakeConstraint {
         let (armature, track) = (&document.armature, &document.pose_track);
         let mut bones = BTreeSet::from_iter(armature.require_constraint("id", &self.id)?.bones());
         let mut baked = BTreeSet::new();
-        while let Some(next) = armature
-            .constraints
-            .iter()
-            .find(|own| !baked.contains(own.id()) && own.bones().iter().any(|bone| bones.contains(bone)))
+        // Other constraints do not see a spring's swing, but they would see its keys.
+        let sees = |own: &Constraint, bones: &BTreeSet<&Id>, baked: &BTreeSet<&Id>| {
+            let has_spring =
+                baked.iter().any(|id| matches!(armature.constraint(id), Some(Constraint::Spring(_))));
+            let mut above =
+                own.bones().into_iter().chain(own.targets()).flat_map(|bone| armature.lineage(bone));
+            own.bones().iter().any(|bone| bones.contains(bone))
+                || has_spring && above.any(|bone| bones.contains(&bone.id))
+        };
+        while let Some(next) =
+            armature.constraints.iter().find(|own| !baked.contains(own.id()) && sees(own, &bones, &baked))
         {
             baked.insert(next.id());
             bones.extend(next.bones());

@@ -19,7 +19,13 @@ pub fn degrees_of(direction: DVec2) -> f64 {
 
 /// The angle that turns one direction to another, from -180 to 180.
 pub fn degrees_between(from: DVec2, to: DVec2) -> f64 {
-    degrees_of(DVec2::new(from.dot(to), from.perp_dot(to)))
+    degrees_of(turn_between(from, to))
+}
+
+/// The turn and scale, as a complex number, that takes `from` to `to`, times the squared length of `from`.
+#[inline]
+pub fn turn_between(from: DVec2, to: DVec2) -> DVec2 {
+    DVec2::new(from.dot(to), from.perp_dot(to))
 }
 
 /// The same direction as `degrees`, within half a turn of `near`.

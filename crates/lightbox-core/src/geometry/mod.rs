@@ -11,7 +11,7 @@ mod stretch;
 mod trace;
 mod triangles;
 
-pub use angle::{degrees_between, degrees_of, nearest_turn, turn};
+pub use angle::{degrees_between, degrees_of, nearest_turn, turn, turn_between};
 pub(crate) use grid::Grid;
 pub use index::SegmentIndex;
 pub use mean_value::mean_value_shares;

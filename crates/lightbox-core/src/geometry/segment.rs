@@ -68,7 +68,8 @@ pub struct Nearest {
 pub fn nearest_on(segments: impl IntoIterator<Item = Segment>, point: DVec2) -> Option<Nearest> {
     let places = segments.into_iter().enumerate().map(|(index, segment)| {
         let t = segment.project(point);
-        Nearest { index, t, distance: segment.at(t).distance(point) }
+        (index, t, segment.at(t).distance_squared(point))
     });
-    places.min_by(|a, b| a.distance.total_cmp(&b.distance))
+    let (index, t, squared) = places.reduce(|best, next| if next.2 < best.2 { next } else { best })?;
+    Some(Nearest { index, t, distance: squared.sqrt() })
 }

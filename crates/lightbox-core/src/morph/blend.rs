@@ -8,10 +8,10 @@ use rustc_hash::FxHashSet;
 
 use super::flow::{Tie, Web};
 use super::matching::{Matcher, Pair};
-use super::path::{cross, mean};
+use super::path::mean;
 use super::strands::{Morph, Place, morphs};
 use crate::document::{Fill, Form, Gradient, Mark, Paint, Pairing, Placed, Row, Stroke, Weights};
-use crate::geometry::{Rect, Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn};
+use crate::geometry::{Rect, Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn, turn_between};
 use crate::rig::Motion;
 use crate::{Color, Id, limits, skin};
 
@@ -210,7 +210,7 @@ impl Blend<'_> {
         let place = |(index, point): (usize, &Placed)| {
             let (Place(from, to, share), (position, mut degrees)) = (places[1 - side][index], flow[index]);
             if morph.is_copy {
-                let exact = degrees_of(cross(
+                let exact = degrees_of(turn_between(
                     point.turn.as_dvec2(),
                     targets[from].toward(&targets[to], share).turn.as_dvec2(),
                 ));

@@ -11,8 +11,7 @@ use faer::sparse::{SparseColMat, Triplet};
 use faer::{Mat, Side};
 use glam::DVec2;
 
-use super::path::cross;
-use crate::geometry::{Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn};
+use crate::geometry::{Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn, turn_between};
 
 /// As shares of the size of the drawing: how near two lines are when they touch, and the length of line that a
 /// point which stays still holds in place.
@@ -36,7 +35,7 @@ pub(super) struct Tie(usize, [usize; 2], f64);
 
 /// A vector `t` of the way from one to another, turning by about `degrees`.
 fn swung([from, to]: [DVec2; 2], degrees: f64, t: f64) -> DVec2 {
-    let turning = cross(from, to);
+    let turning = turn_between(from, to);
     if turning.length_squared() < 1e-18 {
         return Segment(turn(degrees * t).rotate(from), turn(degrees * (t - 1.0)).rotate(to)).at(t);
     }
@@ -81,7 +80,7 @@ impl Web {
         for [from, to] in self.edges(line).map(|edge| self.steps(edge)) {
             let length = (from.length() + to.length()) / 2.0;
             along.push(along[along.len() - 1] + length);
-            sums.push(sums[sums.len() - 1] + cross(from, to).normalize_or_zero() * length);
+            sums.push(sums[sums.len() - 1] + turn_between(from, to).normalize_or_zero() * length);
         }
         let (last, mut before) = (along.len() - 1, 0.0);
         let at = |point: usize| {
@@ -113,14 +112,14 @@ impl Web {
         let from_center = |at: usize| [0, 1].map(|side| points[side][at] - centers[side]);
         let spread = weighted(&|at| DVec2::X * from_center(at)[0].length_squared()).x;
         let whole = if spread > 1e-12 {
-            weighted(&|at| cross(from_center(at)[0], from_center(at)[1])) / spread
+            weighted(&|at| turn_between(from_center(at)[0], from_center(at)[1])) / spread
         } else {
             DVec2::X
         };
         let (degrees, change) = (degrees_of(whole), whole - DVec2::X);
         let share = match change.length_squared() {
             squared if squared > 1e-12 => {
-                cross(change, swung([DVec2::X, whole], degrees, t) - DVec2::X) / squared
+                turn_between(change, swung([DVec2::X, whole], degrees, t) - DVec2::X) / squared
             }
             _ => DVec2::X * t,
         };

@@ -2,8 +2,9 @@
 
 use glam::{DVec2, Vec4};
 
-use super::path::{Path, cross, mean};
+use super::path::{Path, mean};
 use crate::document::{Form, Paint};
+use crate::geometry::turn_between;
 
 const SAMPLES: usize = 25;
 /// Marks that cost more than this to pair fade instead.
@@ -61,7 +62,7 @@ impl<const COUNT: usize> Shape<COUNT> {
         let at = |start: usize| {
             let fit = Fit { cost: 0.0, is_reversed, start, turn: DVec2::X };
             let sum: DVec2 = (0..COUNT)
-                .map(|index| cross(self.points[index], other.points[fit.sample(index, COUNT)]))
+                .map(|index| turn_between(self.points[index], other.points[fit.sample(index, COUNT)]))
                 .sum();
             let turn = sum.try_normalize().unwrap_or(DVec2::X);
             let unlike = if self.length.max(other.length) > 0.0 {

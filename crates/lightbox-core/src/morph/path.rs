@@ -114,11 +114,6 @@ impl Path {
     }
 }
 
-/// The turn and scale, as a complex number, that takes `from` to `to`, times the squared length of `from`.
-pub(super) fn cross(from: DVec2, to: DVec2) -> DVec2 {
-    DVec2::new(from.dot(to), from.perp_dot(to))
-}
-
 pub(super) fn mean(points: &[DVec2]) -> DVec2 {
     points.iter().sum::<DVec2>() / points.len() as f64
 }

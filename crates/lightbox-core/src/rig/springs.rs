@@ -12,7 +12,7 @@ use super::compiled::{Recent, Rig};
 use super::poser::Poser;
 use crate::Document;
 use crate::document::{Armature, Constraint, Pose, PoseTrack, Spring};
-use crate::geometry::{Segment, degrees_of, turn};
+use crate::geometry::{Segment, degrees_between, turn, turn_between};
 
 const STEPS_A_SECOND: f64 = 240.0;
 /// A loop is run until any swing that it started with has died away by this power of e, or for so many seconds.
@@ -63,6 +63,8 @@ pub(super) fn swing(poser: &mut Poser, document: &Document, frame: u32) {
 /// The tip of one bone.
 struct Bob<'a> {
     spring: &'a Spring,
+    /// Its place among all that swing.
+    column: usize,
     /// The nearest bob above it.
     above: Option<usize>,
     limit: DVec2,
@@ -71,10 +73,6 @@ struct Bob<'a> {
     /// Its bone's head with no springs and with them, and how that bone is turned by them.
     heads: [DVec2; 2],
     turned: DVec2,
-}
-
-fn against(from: DVec2, to: DVec2) -> DVec2 {
-    DVec2::new(from.dot(to), from.perp_dot(to))
 }
 
 impl Bob<'_> {
@@ -87,7 +85,7 @@ impl Bob<'_> {
         let pull = (goal - self.tip) * rate * rate + wind + DVec2::Y * gravity;
         let velocity = (self.velocity + pull * time) / (1.0 + 2.0 * damping * rate * time);
         let mut swung =
-            against(above.rotate(along), self.tip + velocity * time - head).normalize_or(DVec2::X);
+            turn_between(above.rotate(along), self.tip + velocity * time - head).normalize_or(DVec2::X);
         if swung.x < self.limit.x {
             swung = self.limit.with_y(self.limit.y.copysign(swung.y));
         }
@@ -116,20 +114,38 @@ fn simulate(rig: &Rig, document: &Document, frames: Range<u32>, loops: bool) -> 
         Vec::from_iter(bones.iter().map(|&[bone, _]| Segment(poser.head(bone), poser.tip(bone))))
     };
     let poses: Vec<Vec<Segment>> = frames.clone().into_par_iter().map(unsprung).collect();
-    let mut bobs =
-        Vec::from_iter(sprung.iter().zip(&poses[0]).map(|(&([bone, _], spring), &Segment(head, tip))| {
-            let mut parents = std::iter::successors(rig.parents[bone], |&parent| rig.parents[parent]);
-            let above = parents.find_map(|parent| bones.binary_search_by_key(&parent, |own| own[0]).ok());
-            Bob {
-                spring,
-                above,
-                limit: turn(spring.limit),
-                tip,
-                velocity: DVec2::ZERO,
-                heads: [head; 2],
-                turned: DVec2::X,
-            }
-        }));
+    // Bones that hang from one another swing together, and apart from all others.
+    let (mut groups, mut homes): (Vec<Vec<Bob>>, Vec<[usize; 2]>) = Default::default();
+    for (column, &([bone, _], spring)) in sprung.iter().enumerate() {
+        let mut parents = std::iter::successors(rig.parents[bone], |&parent| rig.parents[parent]);
+        let above = parents
+            .find_map(|parent| bones.binary_search_by_key(&parent, |own| own[0]).ok())
+            .map(|above| homes[above]);
+        groups.extend(above.is_none().then(Vec::new));
+        let group = above.map_or(groups.len() - 1, |[group, _]| group);
+        homes.push([group, groups[group].len()]);
+        let (above, limit, zero) = (above.map(|[_, place]| place), turn(spring.limit), DVec2::ZERO);
+        groups[group].push(Bob {
+            spring,
+            column,
+            above,
+            limit,
+            tip: zero,
+            velocity: zero,
+            heads: [zero; 2],
+            turned: DVec2::X,
+        });
+    }
+    let runs: Vec<Vec<f64>> = groups.par_iter_mut().map(|bobs| run(bobs, &poses, fps, loops)).collect();
+    let (runs, groups) = (&runs, &groups);
+    let row = |frame: usize| {
+        homes.iter().map(move |&[group, place]| runs[group][frame * groups[group].len() + place])
+    };
+    Table { swings: (0..poses.len()).flat_map(row).collect(), armature, track, fps, frames, bones }
+}
+
+/// For each frame, the swing of each bob.
+fn run(bobs: &mut [Bob], poses: &[Vec<Segment>], fps: f64, loops: bool) -> Vec<f64> {
     let fading = |Spring { stiffness, damping, .. }: &Spring| {
         TAU * stiffness * (damping - (damping * damping - 1.0).max(0.0).sqrt())
     };
@@ -137,24 +153,25 @@ fn simulate(rig: &Rig, document: &Document, frames: Range<u32>, loops: bool) -> 
         bobs.iter().map(|bob| FORGOTTEN / fading(bob.spring)).fold(0.0, f64::max).min(LONGEST_PRE_ROLL);
     let (pre_roll, steps) =
         (if loops { (seconds * fps) as usize + 1 } else { 0 }, (STEPS_A_SECOND / fps).ceil());
-    let (count, mut swings) = (poses.len(), Vec::with_capacity(poses.len() * bones.len()));
+    let (count, mut swings) = (poses.len(), Vec::with_capacity(poses.len() * bobs.len()));
     let first = pre_roll.next_multiple_of(count) - pre_roll;
-    bobs.iter_mut().zip(&poses[first]).for_each(|(bob, bone)| bob.tip = bone.1);
+    bobs.iter_mut().for_each(|bob| bob.tip = poses[first][bob.column].1);
     for frame in 0..pre_roll + count {
-        let turned = |bob: &Bob| {
-            degrees_of(against(bob.above.map_or(DVec2::X, |above| bobs[above].turned), bob.turned))
-        };
+        let turned =
+            |bob: &Bob| degrees_between(bob.above.map_or(DVec2::X, |above| bobs[above].turned), bob.turned);
         swings.extend(bobs.iter().filter(|_| frame >= pre_roll).map(turned));
         let [from, to] = [0, 1].map(|next| &poses[(first + frame + next) % count]);
-        for (step, at) in (1..=steps as u32).flat_map(|step| (0..bones.len()).map(move |at| (step, at))) {
-            let t = f64::from(step) / steps;
-            let bone = Segment(from[at].0.lerp(to[at].0, t), from[at].1.lerp(to[at].1, t));
-            let carried = bobs[at].above.map_or((bone.0, DVec2::X), |above| {
-                let Bob { heads, turned, .. } = bobs[above];
-                (heads[1] + turned.rotate(bone.0 - heads[0]), turned)
-            });
-            bobs[at].step(bone, carried, 1.0 / (fps * steps));
+        for t in (1..=steps as u32).map(|step| f64::from(step) / steps) {
+            for at in 0..bobs.len() {
+                let (from, to) = (from[bobs[at].column], to[bobs[at].column]);
+                let bone = Segment(from.0.lerp(to.0, t), from.1.lerp(to.1, t));
+                let carried = bobs[at].above.map_or((bone.0, DVec2::X), |above| {
+                    let Bob { heads, turned, .. } = bobs[above];
+                    (heads[1] + turned.rotate(bone.0 - heads[0]), turned)
+                });
+                bobs[at].step(bone, carried, 1.0 / (fps * steps));
+            }
         }
     }
-    Table { armature, track, fps, frames, bones, swings }
+    swings
 }

@@ -1,6 +1,9 @@
 //! The weights of the art that lies under a place on the canvas.
 
+use std::sync::OnceLock;
+
 use glam::DVec2;
+use rayon::prelude::*;
 
 use super::refine::{segment_ends, subdivided};
 use crate::Id;
@@ -26,6 +29,8 @@ struct Shown<'a> {
     weights: &'a Weights,
     form: Form,
     bounds: Rect,
+    /// Its points, and where the segment from each leads, once they have been needed.
+    outline: OnceLock<(Vec<DVec2>, Vec<usize>)>,
 }
 
 impl<'a> Beneath<'a> {
@@ -39,7 +44,7 @@ impl<'a> Beneath<'a> {
             .filter(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()))
             .flat_map(shown);
         let marks = marks.filter_map(|(mark, (bounds, form))| {
-            Some(Shown { weights: mark.weights.as_ref()?, form, bounds })
+            Some(Shown { weights: mark.weights.as_ref()?, form, bounds, outline: OnceLock::new() })
         });
         Self { marks: marks.collect(), frame }
     }
@@ -57,19 +62,29 @@ impl<'a> Beneath<'a> {
     }
 
     /// The weights of the top mark that covers the point, or else the nearest mark, of those that `suits` takes.
-    fn best(&self, point: DVec2, suits: impl Fn(&Row) -> bool) -> Option<Row<'a>> {
+    /// Away from the point, only marks that `may_suit` are tried.
+    fn best(
+        &self,
+        point: DVec2,
+        may_suit: impl Fn(&Weights) -> bool,
+        suits: impl Fn(&Row) -> bool,
+    ) -> Option<Row<'a>> {
         self.within(point, 0.0).find(&suits).or_else(|| {
-            let mut marks: Vec<_> =
-                self.marks.iter().map(|mark| (mark.bounds.distance(point), mark)).collect();
-            marks.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let mut best = (f64::INFINITY, None);
-            for (least, mark) in marks {
-                if least >= best.0 {
-                    break;
-                }
-                let (distance, row) = mark.at(point, self.frame);
-                if distance < best.0 && suits(&row) {
-                    best = (distance, Some(row));
+            let marks = self
+                .marks
+                .iter()
+                .filter(|mark| may_suit(mark.weights))
+                .map(|mark| (mark.bounds.distance(point), mark));
+            let marks: Vec<_> = marks.collect();
+            // Starting with the likeliest rules out most of the rest by their boxes.
+            let (likeliest, mut best) =
+                (marks.iter().min_by(|a, b| a.0.total_cmp(&b.0)), (f64::INFINITY, None));
+            for &(least, mark) in likeliest.into_iter().chain(&marks) {
+                if let Some(found) = (least < best.0)
+                    .then(|| mark.at(point, self.frame))
+                    .filter(|found| found.0 < best.0 && suits(&found.1))
+                {
+                    best = (found.0, Some(found.1));
                 }
             }
             best.1
@@ -84,7 +99,7 @@ impl<'a> Beneath<'a> {
         let dense = subdivided(&Mark { weights: None, ..mark.clone() }, STEP);
         let points = dense.form.positions();
         let mut rows: Vec<Row> =
-            points.iter().map(|&point| self.best(point, |_| true)).collect::<Option<_>>()?;
+            points.par_iter().map(|&point| self.best(point, |_| true, |_| true)).collect::<Option<_>>()?;
         let part = rows.iter().filter_map(|row| Some((row.strongest()?, 1.0))).collect::<Row>().strongest();
         let mut first = 0;
         for length in dense.form.run_lengths() {
@@ -109,7 +124,9 @@ impl<'a> Beneath<'a> {
             let follows =
                 |row: &Row| last.unlikeness(row) <= JUMP || self.is_at_joint(&last, row, points[at]);
             if !follows(&rows[at]) {
-                rows[at] = self.best(points[at], follows).unwrap_or_else(|| last.clone());
+                let part = last.strongest();
+                let shares_part = |weights: &Weights| part.is_some_and(|part| weights.bones().contains(part));
+                rows[at] = self.best(points[at], shares_part, follows).unwrap_or_else(|| last.clone());
             }
         }
         // The nearest line changes from point to point, and its weights with it.
@@ -138,7 +155,7 @@ impl<'a> Beneath<'a> {
 impl<'a> Shown<'a> {
     /// How far the mark's paint lies from the point, and its weights there.
     fn at(&self, point: DVec2, frame: &Frame) -> (f64, Row<'a>) {
-        let (points, ends) = (self.form.positions(), segment_ends(&self.form));
+        let (points, ends) = self.outline.get_or_init(|| (self.form.positions(), segment_ends(&self.form)));
         let segments = ends.iter().enumerate().map(|(from, &to)| Segment(points[from], points[to]));
         let place = nearest_on(segments, point).expect("a mark has points");
         let on_border = || self.weights.at(place.index).toward(&self.weights.at(ends[place.index]), place.t);

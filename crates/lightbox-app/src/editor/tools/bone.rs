@@ -85,7 +85,7 @@ impl JointDrag {
                     armature.bone(armature.partner(&bone.id)).filter(|_| editor.preferences.tools.rig_mirror);
                 let ends: [fn(&Bone) -> DVec2; 2] = [|bone| bone.head, |bone| bone.tip];
                 ends.map(|end| match partner {
-                    _ if takes(bone, end(bone)) => DVec2::ONE,
+                    _ if takes(bone, end(bone)) || bone.control && takes(bone, bone.head) => DVec2::ONE,
                     Some(partner) if takes(partner, end(partner)) => DVec2::new(-1.0, 1.0),
                     _ => DVec2::ZERO,
                 })

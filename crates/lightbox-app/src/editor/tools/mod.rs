@@ -4,6 +4,7 @@ mod anchor;
 mod bone;
 mod camera;
 mod kinds;
+mod knobs;
 mod pairs;
 mod picker;
 mod pose;
@@ -24,6 +25,8 @@ use camera::CameraDrag;
 pub use camera::{camera_frame, camera_keys};
 use glam::DVec2;
 pub use kinds::{Heat, Options, SIZES, Stabiliser, Tool, Workspace};
+use knobs::KnobDrag;
+pub use knobs::{LIMIT_RADIUS, knobs};
 use lightbox_core::document::Mark;
 use lightbox_core::edit::{AddLayer, BucketFill, Edit, SetReference};
 use lightbox_core::{Id, skin};
@@ -97,6 +100,7 @@ pub enum Gesture {
     Region(RegionDrag),
     Anchor(Box<AnchorDrag>),
     Pair(PairDrag),
+    Knob(Box<KnobDrag>),
     Camera(Box<CameraDrag>),
 }
 
@@ -129,6 +133,7 @@ impl Gesture {
                 picker::pick(editor, at);
                 Self::Pick
             }
+            Tool::Pose if let Some(drag) = KnobDrag::begin(editor, at) => Self::Knob(Box::new(drag)),
             Tool::Pose => PoseDrag::begin(editor, at)?.map_or(Self::Idle, |drag| Self::Pose(Box::new(drag))),
             Tool::Bone => Self::NewBone(NewBone::begin(editor, at)),
             Tool::Joint => JointDrag::begin(editor, at).map_or(Self::Idle, Self::Joint),
@@ -138,6 +143,10 @@ impl Gesture {
             Tool::Camera => Self::Camera(Box::new(CameraDrag::begin(editor, at))),
             Tool::Hand => Self::steering(Steer::Pan, sample, &editor.viewport),
         })
+    }
+
+    pub(super) fn is_on_knob(editor: &Editor, place: DVec2) -> bool {
+        KnobDrag::begin(editor, place).is_some()
     }
 
     pub(super) fn steering(steer: Steer, sample: Sample, viewport: &Viewport) -> Self {
@@ -161,6 +170,7 @@ impl Gesture {
             Self::Region(drag) => drag.move_to(editor, at),
             Self::Anchor(drag) => drag.move_to(at),
             Self::Pair(drag) => drag.line.1 = at,
+            Self::Knob(drag) => drag.move_to(editor, at),
             Self::Camera(drag) => drag.move_to(editor, at),
         }
         true
@@ -185,6 +195,7 @@ impl Gesture {
             Self::NewBone(bone) => Some(bone.edits()),
             Self::Joint(drag) => Some(drag.edits()),
             Self::Anchor(drag) => Some(drag.edits()),
+            Self::Knob(drag) => Some(Vec::from_iter(drag.edit.clone())),
             Self::Camera(drag) => Some(Vec::from_iter(drag.edit.clone())),
         }
     }
@@ -223,6 +234,7 @@ impl Gesture {
             Self::Anchor(_) => return "Place Anchor",
             Self::Pair(drag) => drag.finish(editor),
             Self::Camera(_) => return "Key Camera",
+            Self::Knob(drag) => return drag.label(),
             Self::Idle | Self::Steer(_) | Self::Pick => {}
         }
         ""

@@ -142,8 +142,26 @@ impl PoseDrag {
                 slack: editor.viewport.canvas_length(TAP),
             }
         });
+        let (bone, armature) = (held.map(|(bone, _)| bone.id.clone()), editor.document().armature.clone());
+        if let Some(bone) = bone.as_ref().and_then(|id| armature.bone(id)) {
+            let read =
+                armature.constraints.iter().find(|own| bone.control && own.targets().contains(&&bone.id));
+            editor.picked_constraint = read.map(|own| own.id().clone()).or(editor.picked_constraint.take());
+            let copies = |own: &&Constraint| matches!(own, Constraint::Copy(copy) if copy.bone == bone.id && copy.rotation * editor.setting(own, Channel::Mix) == 1.0);
+            if let Some(copy) =
+                armature.constraints.iter().find(copies).filter(|_| {
+                    drag.as_ref().is_some_and(|drag| matches!(drag.grip, Grip::Turn | Grip::Pull))
+                })
+            {
+                editor.picked_bone = Some(bone.id.clone());
+                return Err(format!(
+                    "It copies the turn of “{}”. Turn that, or lower the mix.",
+                    copy.targets()[0]
+                ));
+            }
+        }
         if drag.is_some() || editor.tool == Tool::Pose {
-            editor.picked_bone = held.map(|(bone, _)| bone.id.clone());
+            editor.picked_bone = bone;
         }
         Ok(drag)
     }

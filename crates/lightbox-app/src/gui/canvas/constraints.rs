@@ -8,6 +8,7 @@ use lucide_icons::Icon;
 
 use super::Overlay;
 use crate::editor::Editor;
+use crate::editor::tools::{LIMIT_RADIUS, knobs};
 use crate::gui::{theme, widgets};
 
 /// Under the bones.
@@ -69,7 +70,7 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor) {
         let (head, parent, reach) = (
             skeleton.segment(bone).0,
             skeleton.parent_motion(bone).turn,
-            editor.viewport.canvas_length(40.0),
+            editor.viewport.canvas_length(LIMIT_RADIUS),
         );
         let rim = (0..=32).map(|step| {
             head + parent
@@ -78,5 +79,17 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor) {
         });
         let fan: Vec<Pos2> = [head].into_iter().chain(rim).map(|point| overlay.at(point)).collect();
         painter.add(Shape::closed_line(fan, Stroke::new(1.5, theme::ACCENT)));
+    }
+}
+
+/// Over the bones, and during playback too. `pointer` is on the canvas.
+pub(super) fn paint_knobs(overlay: &Overlay, editor: &Editor, pointer: Option<glam::DVec2>) {
+    for knob in knobs(editor) {
+        let ends = [knob.line.0, knob.line.1].map(|end| overlay.at(end));
+        overlay.painter.line_segment(ends, Stroke::new(2.0, theme::ACCENT));
+        overlay.painter.circle(ends[1], 6.5, theme::OVER_ART, Stroke::new(2.5, theme::ACCENT));
+        if pointer.is_some_and(|pointer| overlay.at(pointer).distance(ends[1]) < 12.0) {
+            overlay.label(ends[1], knob.name.to_owned());
+        }
     }
 }

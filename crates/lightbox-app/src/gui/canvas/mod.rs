@@ -175,6 +175,7 @@ impl Canvas {
         if editor.workspace == Workspace::Rig {
             rig_chrome::paint(&overlay, editor, on_canvas);
         }
+        constraints::paint_knobs(&overlay, editor, on_canvas);
         time_chrome::paint(&overlay, editor);
         if let Some(pointer) = pointer {
             ui.ctx().set_cursor_icon(chrome::paint_cursor(&overlay, editor, pointer));

@@ -19,9 +19,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     use OnConstraint::*;
     let (armature, third) =
         (desk.editor.document().armature.clone(), (ui.available_width() - 4.0 * GAP) / 3.0);
-    if desk.editor.constraint().is_none() {
-        ui.weak("Pick the shin or forearm for IK, or the first bone of a tail.");
-    }
+
     for row in [
         [("IK", Ik), ("Spline", Spline), ("Spring", Spring)],
         [("Aim", Aim), ("Copy", Copy), ("Parent", Parent)],
@@ -29,6 +27,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
             row.map(|(text, action)| desk.text_button(ui, text, Command::Constrain(action), third))
         });
+    }
+    if armature.constraints.is_empty() {
+        ui.weak("Pick the shin or forearm for IK, or the first bone of a tail.");
     }
     let (editor, order) = (&mut *desk.editor, armature.solving_order().unwrap_or_default());
     for (place, constraint) in order.iter().map(|&at| &armature.constraints[at]).enumerate() {
@@ -50,6 +51,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         });
         if row.clicked() {
             editor.picked_constraint = (!is_picked).then(|| id.clone());
+            let last = if let Constraint::Ik(ik) = constraint {
+                ik.bones.last()
+            } else {
+                constraint.bones().first().copied()
+            };
+            editor.picked_bone = last.cloned();
         }
         if is_picked {
             settings(ui, editor, constraint.clone());
@@ -109,18 +116,18 @@ fn target(ui: &mut Ui, editor: &Editor, target: &mut Id) -> Change {
     )
 }
 
-/// In Animate, the mix and the bend are keyed. Everything else is a setting of the rig.
+/// In Animate, the bend is keyed, and so is the mix unless it plays. Everything else is a setting of the rig.
 fn settings(ui: &mut Ui, editor: &mut Editor, mut constraint: Constraint) {
     let (mut mix, is_keying) =
         (editor.setting(&constraint, Channel::Mix), editor.workspace == Workspace::Animate);
     let mut change = Number::percent("Mix", 0.0..=1.0).show(ui, &mut mix);
-    if is_keying {
+    if is_keying && editor.playback.is_none() {
         std::mem::take(&mut change).edit(
             editor,
             "Key Mix",
             editor.keying([(CurveId::bone(constraint.id(), Channel::Mix), mix)]),
         );
-    } else {
+    } else if change.changed {
         *constraint.mix_mut() = mix;
     }
     let (angle, pixels) = (

@@ -45,19 +45,22 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
         ui,
         |ui| {
             let shows_constraints = workspace != Workspace::Draw && constraints_tab(ui, desk);
-            let share = if shows_constraints {
-                0.8
-            } else if workspace == Workspace::Rig {
+            if shows_constraints {
+                return egui::ScrollArea::vertical()
+                    .auto_shrink(false)
+                    .show(ui, |ui| constraints::show(ui, desk))
+                    .inner;
+            }
+            let share = if workspace == Workspace::Rig {
                 0.6
             } else if workspace == Workspace::Animate {
-                0.58
+                0.5
             } else {
                 0.48
             };
             let upper =
                 egui::ScrollArea::vertical().id_salt("upper").max_height(ui.available_height() * share);
             upper.show(ui, |ui| match workspace {
-                _ if shows_constraints => constraints::show(ui, desk),
                 Workspace::Draw | Workspace::Animate => {
                     color::show(ui, desk);
                     swatches::show(ui, desk);
@@ -82,6 +85,8 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
             if tab != Tab::References {
                 desk.editor.picked_reference = None;
             }
+            // In a low window it is cut off, and does not push the panel over the timeline.
+            let ui = &mut ui.new_child(egui::UiBuilder::new());
             match tab {
                 Tab::Layers => layers::show(ui, desk),
                 Tab::References => references::show(ui, desk),
