@@ -36,6 +36,8 @@ fn by_default_a_spring_starts_at_rest_lags_swings_twice_a_second_and_settles() {
 
 #[test]
 fn gravity_wind_limit_and_mix() {
+    let twice = json!({"op": "addSpring", "id": "s", "bones": ["t1", "t1"]});
+    assert!(try_edit(&tail(json!({}), json!([])), twice).unwrap_err().contains("twice"));
     let settled = |spring| solved_turn(&tail(spring, json!([])), 120, "t1");
     let sag = (1000.0 / (4.0 * std::f64::consts::PI).powi(2) / 40.0f64).atan().to_degrees();
     assert!(

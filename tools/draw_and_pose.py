@@ -19,7 +19,7 @@ with PenDisplay() as display:
     display.xdotool("mousemove", 450, 700, "sleep", 0.3, "mousedown", 1, "mousemove", 600, 720, "mouseup", 1)
     display.keys("p")
     time.sleep(2)
-    display.stroke([(900, 492 + 4 * step, 0.5) for step in range(40)])
+    display.stroke([(900, 378 + 4 * step, 0.5) for step in range(40)])
     time.sleep(1)
     display.keys("1", "ctrl+s")
     deadline = time.monotonic() + 60

@@ -19,6 +19,7 @@ impl Armature {
         let is_alone = self.constraints.iter().filter(|other| other.id() == id).count() == 1;
         Invalid::unless(is_alone, "id", format_args!("there is already a constraint {id:?}"))?;
         Invalid::unless(!bones.is_empty(), "bones", "needs at least one bone")?;
+        Invalid::unless(FxHashSet::from_iter(&bones).len() == bones.len(), "bones", "names a bone twice")?;
         bones.iter().try_for_each(|bone| self.require("bones", bone).map(drop))?;
         constraint.targets().into_iter().try_for_each(|bone| self.require("target", bone).map(drop))?;
         for [parent, child] in bones.array_windows().filter(|_| !matches!(constraint, Constraint::Spring(_)))
