@@ -54,12 +54,7 @@ impl Editor {
             return Ok(());
         };
         let only_child = |bone: &Bone| {
-            let children = Vec::from_iter(
-                armature
-                    .bones
-                    .iter()
-                    .filter(|child| !child.control && child.parent.as_ref() == Some(&bone.id)),
-            );
+            let children = Vec::from_iter(armature.art_children(&bone.id));
             if let [child] = children[..] { Some(child) } else { None }
         };
         let named = |suffix: &str, is_taken: &dyn Fn(&Id) -> bool| {

@@ -110,14 +110,15 @@ impl Armature {
         self.lineage(id).skip(1).find(|bone| !bone.control).map(|bone| &bone.id)
     }
 
+    /// The children of a bone that are not controls.
+    pub fn art_children(&self, id: &Id) -> impl Iterator<Item = &Bone> + use<'_> {
+        let id = Some(id.clone());
+        self.bones.iter().filter(move |child| !child.control && child.parent == id)
+    }
+
     /// The bone and those above it, root first, as far as a bone that is a root or branches.
     pub fn limb(&self, id: &Id) -> Vec<Id> {
-        let children = |bone: &Bone| {
-            self.bones
-                .iter()
-                .filter(|child| !child.control && child.parent.as_ref() == Some(&bone.id))
-                .count()
-        };
+        let children = |bone: &Bone| self.art_children(&bone.id).count();
         let mut limb = Vec::from_iter(
             self.lineage(id)
                 .take_while(|bone| bone.id == *id || bone.parent.is_some() && children(bone) == 1)

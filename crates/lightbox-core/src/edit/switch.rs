@@ -10,7 +10,7 @@ use super::{Batch, KeyChange, Op};
 use crate::animate::{Ease, Spline, stepped};
 use crate::document::{BonePose, Channel, Constraint, CurveId, Handle, Key};
 use crate::evaluate::Frame;
-use crate::geometry::{degrees_between, nearest_turn};
+use crate::geometry::{degrees_between, length_through, nearest_turn};
 use crate::rig::{Motion, bend_of, unsoftened};
 use crate::{Document, Id, Invalid};
 
@@ -98,10 +98,7 @@ impl Op for SwitchIk {
             let joints = Vec::from_iter(
                 bones.clone().map(|bone| bone.0).chain(bones.clone().next_back().map(|bone| bone.1)),
             );
-            let (chord, length) = (
-                joints[joints.len() - 1] - joints[0],
-                joints.array_windows().map(|[a, b]| a.distance(*b)).sum(),
-            );
+            let (chord, length) = (joints[joints.len() - 1] - joints[0], length_through(&joints));
             let goal = joints[0]
                 + chord.normalize_or_zero()
                     * unsoftened(chord.length(), length, if ik.stretch { 0.0 } else { ik.softness });

@@ -26,6 +26,11 @@ pub fn lerp(from: f64, to: f64, t: f64) -> f64 {
     from + (to - from) * t
 }
 
+/// The length of the straight steps from each point to the next.
+pub fn length_through(points: &[glam::DVec2]) -> f64 {
+    points.array_windows().map(|[from, to]| from.distance(*to)).sum()
+}
+
 /// Rises smoothly from 0 at 0 to 1 at 1, and is level beyond.
 pub fn smoothstep(t: f64) -> f64 {
     let t = t.clamp(0.0, 1.0);

@@ -9,7 +9,7 @@ use super::poser::Poser;
 use super::reach::{bulge, reach, softened};
 use crate::Id;
 use crate::document::{Armature, BonePose, Ik, Pose};
-use crate::geometry::nearest_turn;
+use crate::geometry::{length_through, nearest_turn};
 
 /// When a limit stops a bone, the others make up for it in so many passes.
 const LIMITED_PASSES: u32 = 6;
@@ -45,8 +45,7 @@ impl Poser<'_> {
     pub(super) fn solve_ik(&mut self, ik: &Ik, bones: &[usize], targets: &[usize], bend: f64) {
         let (chain, foot) = bones.split_at(ik.bones.len());
         let (joints, goal) = (self.joints(chain), self.head(targets[0]));
-        let (length, distance) =
-            (joints.array_windows().map(|[from, to]| from.distance(*to)).sum(), goal.distance(joints[0]));
+        let (length, distance) = (length_through(&joints), goal.distance(joints[0]));
         let reached = softened(distance, length, ik.softness);
         let side = match targets.get(1) {
             Some(&pole) => (goal - joints[0]).perp_dot(self.head(pole) - joints[0]),
@@ -68,7 +67,7 @@ impl Poser<'_> {
         let (mut joints, last) = (self.joints(chain), chain[chain.len() - 1]);
         reach(&mut joints, goal, bend);
         for (at, &bone) in chain.iter().enumerate() {
-            let end = if bone == last { self.tip(bone) } else { self.head(chain[at + 1]) };
+            let end = self.joint(chain, at + 1);
             self.point(bone, end, joints[at + 1]);
         }
         if chain.iter().filter(|&&bone| self.limit(bone)).count() > 0 {

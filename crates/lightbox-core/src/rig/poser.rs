@@ -99,11 +99,14 @@ impl<'a> Poser<'a> {
         self.motion(bone).transform.transform_point2(self.rig.armature.bones[bone].tip)
     }
 
+    /// The head of a chain's bone, or one past the last, the chain's tip.
+    pub fn joint(&mut self, chain: &[usize], at: usize) -> DVec2 {
+        if at < chain.len() { self.head(chain[at]) } else { self.tip(chain[at - 1]) }
+    }
+
     /// The heads of a chain, and its tip.
     pub fn joints(&mut self, chain: &[usize]) -> Joints {
-        (0..=chain.len())
-            .map(|at| if at < chain.len() { self.head(chain[at]) } else { self.tip(chain[at - 1]) })
-            .collect()
+        (0..=chain.len()).map(|at| self.joint(chain, at)).collect()
     }
 
     /// The degrees that a bone has turned on the canvas, with every full turn.

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::poser::Poser;
-use crate::geometry::Segment;
+use crate::geometry::{Segment, length_through, smoothstep};
 
 const STEPS: u32 = 12;
 
@@ -21,7 +21,7 @@ pub fn curve_through(points: &[DVec2]) -> Vec<DVec2> {
         let [leave, arrive] = [at, at + 1].map(|end| heading(end) * from.distance(to));
         (0..STEPS).map(move |step| {
             let t = f64::from(step) / f64::from(STEPS);
-            from.lerp(to, t * t * (3.0 - 2.0 * t)) + (leave * (1.0 - t) - arrive * t) * t * (1.0 - t)
+            from.lerp(to, smoothstep(t)) + (leave * (1.0 - t) - arrive * t) * t * (1.0 - t)
         })
     };
     (0..last).flat_map(stretch).chain([points[last]]).collect()
@@ -31,8 +31,8 @@ pub fn curve_through(points: &[DVec2]) -> Vec<DVec2> {
 /// along the chain; or if it stretches, at the same shares of it. Past its end the curve runs straight on.
 fn stations(points: &[DVec2], joints: &[DVec2], stretches: bool) -> Vec<DVec2> {
     let curve = curve_through(points);
-    let length = |points: &[DVec2]| points.array_windows().map(|[from, to]| from.distance(*to)).sum::<f64>();
-    let scale = if stretches { length(&curve) / length(joints).max(1e-9) } else { 1.0 };
+
+    let scale = if stretches { length_through(&curve) / length_through(joints).max(1e-9) } else { 1.0 };
     let (mut index, mut along) = (0, 0.0);
     let step = |[from, to]: &[DVec2; 2]| {
         along += from.distance(*to) * scale;
@@ -60,10 +60,7 @@ impl Poser<'_> {
             let beside = DVec2::new(before.dot(off), before.perp_dot(off) * self.motion(bone).hand())
                 / before.length_squared().max(1e-9);
             let goal = now[at + 1] + beside.rotate(now[at + 1] - now[at]);
-            let (head, end) = (
-                self.head(bone),
-                if at + 1 < chain.len() { self.head(chain[at + 1]) } else { self.tip(bone) },
-            );
+            let (head, end) = (self.head(bone), self.joint(chain, at + 1));
             self.point(bone, end, goal);
             if stretches {
                 self.lengthen(bone, goal.distance(head) / end.distance(head));

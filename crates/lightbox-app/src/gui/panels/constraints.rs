@@ -197,12 +197,7 @@ fn ik(ui: &mut Ui, editor: &mut Editor, ik: &mut Ik, mix: f64) -> Change {
                 .map(|pole| ik.pole = pole)
                 .is_some(),
         );
-    let child = editor
-        .document()
-        .armature
-        .bones
-        .iter()
-        .find(|bone| !bone.control && bone.parent.as_ref() == ik.bones.last());
+    let child = ik.bones.last().and_then(|last| editor.document().armature.art_children(last).next());
     if let Some(child) =
         child.filter(|_| widgets::switch(ui, "The foot turns with the target", ik.foot.is_some()).clicked())
     {
