@@ -107,8 +107,8 @@ pub(super) fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -
 }
 
 pub(super) fn paint_outline(overlay: &Overlay, points: Vec<Pos2>) {
-    overlay
-        .painter
-        .add(Shape::closed_line(points.clone(), Stroke::new(2.5, theme::OVER_ART.gamma_multiply(0.7))));
-    overlay.painter.add(Shape::closed_line(points, Stroke::new(1.0, theme::OVER_ART_EDGE)));
+    // Two points that close on themselves have no width.
+    let line = if points.len() > 2 { Shape::closed_line } else { Shape::line };
+    overlay.painter.add(line(points.clone(), Stroke::new(2.5, theme::OVER_ART.gamma_multiply(0.7))));
+    overlay.painter.add(line(points, Stroke::new(1.0, theme::OVER_ART_EDGE)));
 }
