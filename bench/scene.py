@@ -77,7 +77,22 @@ def stroke_along(rng: random.Random, bones: list[Edit], half_width: float) -> tu
     return points, {bones[index]["id"]: [share.get(index, 0) for share in shares] for index in used}
 
 
-def build(size: str, seed: int) -> list[Edit]:
+def parts(script: list[Edit], rng: random.Random) -> Iterator[Edit]:
+    """A depth for every bone, and on every joint a corrective that pushes the strokes there, whichever way it bends."""
+    bones = [edit for edit in script if edit["op"] == "addBone"]
+    for bone, depth in zip(bones, rng.sample(range(len(bones)), len(bones))):
+        name, (x, y) = bone["id"], bone["head"]
+        yield {"op": "setDepth", "bone": name, "depth": depth}
+        if "parent" in bone:
+            yield {"op": "addDriver", "id": name, "bone": name}
+            for angle in (-35, 35):
+                stop, layer = f"{name} {angle}", "figure" + name[1:name.index(".")]
+                push = {"op": "repair", "mode": "push", "path": [[x, y, 1], [x + 8, y + 8, 1]], "radius": 70, "strength": 1}
+                yield {"op": "addStop", "id": stop, "driver": name, "at": angle}
+                yield {"op": "drawInto", "layer": layer, "frame": 0, "into": {"stop": stop}, "edits": [push]}
+
+
+def build(size: str, seed: int, with_parts: bool = False) -> list[Edit]:
     characters, strokes, width, height = SIZES[size]
     rng = random.Random(seed)
     columns = min(characters, 5)
@@ -101,6 +116,8 @@ def build(size: str, seed: int) -> list[Edit]:
             script.append({"op": "addStroke", "id": f"{layer}.{number}", "layer": layer, "frame": 0,
                            "brush": brush, "color": f"#{rng.randrange(1 << 24):06x}",
                            "points": points, "weights": weights})
+    if with_parts:
+        script += parts(list(script), random.Random(seed))
     for frame in (0, 8, 16, FRAMES - 1):
         pose = {bone: {"rotate": round(rng.uniform(-1, 1) * (8 if "spine" in bone else 35), 2)} for bone in bone_ids}
         script.append({"op": "keyPose", "frame": frame, "ease": "linear", "bones": pose})
@@ -111,5 +128,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("size", choices=SIZES)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--parts", action="store_true", help="add a depth for each bone, and a corrective for each joint")
     arguments = parser.parse_args()
-    json.dump(build(arguments.size, arguments.seed), sys.stdout, separators=(",", ":"))
+    json.dump(build(arguments.size, arguments.seed, arguments.parts), sys.stdout, separators=(",", ":"))

@@ -29,7 +29,7 @@ fn hip_moves(document: &Document, mark: usize) -> f64 {
         &lightbox_core::evaluate::Frame::new(document, 0),
         &document.layers[0],
     );
-    let points = marks_of(document)[mark].form.positions().into_iter().zip(forms[mark].positions());
+    let points = marks_of(document)[mark].form.positions().into_iter().zip(forms[mark].1.positions());
     let hip = points.filter(|(rest, _)| rest.x < 143.0 && rest.y > 150.0);
     hip.map(|(rest, posed)| rest.distance(posed)).reduce(f64::max).unwrap()
 }

@@ -11,7 +11,7 @@ use crate::support::*;
 
 /// Some of these are refused, as when they name a mark or bone that has gone.
 fn any_edit() -> impl Strategy<Value = Value> {
-    let numbers = (0..34, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    let numbers = (0..48, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
     numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
         let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
         let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
@@ -47,17 +47,36 @@ fn any_edit() -> impl Strategy<Value = Value> {
             30 => json!([{"op": "addBone", "id": "goal", "head": [a, b], "tip": [c, d]}, {"op": "addIk", "id": bone, "bones": ["upper", "lower"], "target": "goal", "bend": 1, "stretch": choice > 3}]),
             31 => json!({"op": "addSpring", "id": mark, "bones": [bone], "gravity": a * 9.0}),
             32 => json!([{"op": "switchIk", "id": bone, "frame": frame, "on": choice > 3}, {"op": "bakeConstraint", "id": bone}]),
+            33 | 34 => depth(bone, a - 128.0),
+            35 => json!([{"op": "addStop", "id": mark, "driver": "turn", "at": a / 128.0 - 1.0}, {"op": "drivePose", "stop": "turn", "bones": {bone: {"rotate": b}}}]),
+            36..=42 => {
+                let focus = [json!({"stop": "turn"}), json!({"stop": "turn"}), json!({"symbol": {"swap": "dot", "symbol": "b"}}), json!({"part": [bone]})];
+                let edits = [
+                    stroke(brushes()[choice].clone(), path.clone(), json!({})),
+                    fill(json!([triangle]), json!({})),
+                    json!({"op": "erase", "path": path, "size": 30, "mode": (["partial", "trim", "whole"][frame as usize])}),
+                    json!({"op": "repair", "path": path, "radius": 5.0 + g, "strength": 1, "mode": (["push", "redraw", "thin"][frame as usize])}),
+                    json!({"op": "moveMarks", "marks": [mark], "rotate": a, "pivot": [b, c]}),
+                    json!({"op": "recolorMarks", "color": "#40c080"}),
+                    json!({"op": "removeMarks", "marks": [mark]}),
+                ];
+                into(focus[choice / 2].clone(), json!([edits[kind as usize - 36]]))
+            }
+            43 => at("matchStop", json!({"stop": "turn"})),
+            44 => json!([{"op": "addLattice", "id": "L", "bones": [bone]}, key(frame, json!({"L 2.2": {"translate": [a / 4.0, b / 4.0]}}))]),
+            45 => json!([{"op": "keyPose", "frame": frame, "symbols": {"dot": "b"}}, {"op": "addSymbol", "swap": "dot", "symbol": mark, "copyOf": "b"}]),
+            46 => [json!({"op": "removeDriver", "id": "turn"}), json!({"op": "removeSwap", "id": "dot"}), json!({"op": "removeSymbol", "swap": "dot", "symbol": "b"})][frame as usize].clone(),
             _ => json!({"op": "removeBone", "id": bone}),
         }
     })
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn documents_reload_exactly_and_draw_the_same_cached_as_afresh(steps in prop::collection::vec((any_edit(), 0..3u32), 1..20)) {
-        let mut document = sheet(json!([wedge(), arm()]));
+        let mut document = sheet(json!([wedge(), crate::drivers::dots(), dial()]));
         let (mut evaluator, mut canvas) = (Evaluator::default(), cpu::Canvas::default());
         for (step, frame) in steps {
             document = try_edit(&document, step).unwrap_or(document);

@@ -167,7 +167,7 @@ pub fn marks_of(document: &Document) -> &[std::sync::Arc<lightbox_core::document
 
 /// The farthest that any point of a mark of the bottom layer lies from its place in the bind pose.
 pub fn moved_by(document: &Document, frame: u32, mark: usize) -> f64 {
-    let posed = posed_forms(&Frame::new(document, frame), &document.layers[0]).remove(mark).positions();
+    let posed = posed_forms(&Frame::new(document, frame), &document.layers[0]).remove(mark).1.positions();
     posed
         .iter()
         .zip(marks_of(document)[mark].form.positions())
@@ -193,4 +193,35 @@ pub fn tip(document: &Document, frame: u32, bone: &'static str) -> DVec2 {
 #[track_caller]
 pub fn assert_near(actual: DVec2, expected: [f64; 2]) {
     assert!(actual.distance(expected.into()) < 1e-9, "{actual} is not {expected:?}");
+}
+
+pub fn into(focus: Value, edits: Value) -> Value {
+    let edits = Vec::from_iter(
+        edits
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|edit| edit.as_array().cloned().unwrap_or(vec![edit.clone()])),
+    );
+    let (brushes, edits): (Vec<Value>, Vec<Value>) =
+        edits.into_iter().partition(|edit| edit["op"] == "addBrush");
+    json!([brushes, on_art("drawInto", json!({"into": focus, "edits": edits}))])
+}
+
+/// A dial from -1 to 1 with a stop at 1, both called `turn`, keyed to go from 0 at frame 0 to 1 at frame 4.
+pub fn dial() -> Value {
+    let keys = [0, 4].map(
+        |frame| json!({"op": "keyPose", "frame": frame, "ease": "linear", "dials": {"turn": frame / 4}}),
+    );
+    json!([{"op": "addDriver", "id": "turn", "min": -1, "max": 1}, {"op": "addStop", "id": "turn", "driver": "turn", "at": 1}, keys])
+}
+
+pub fn depth(bone: &str, depth: f64) -> Value {
+    json!({"op": "setDepth", "bone": bone, "depth": depth})
+}
+
+#[track_caller]
+pub fn assert_refused(document: &Document, script: Value, reason: &str) {
+    let error = try_edit(document, script).unwrap_err();
+    assert!(error.contains(reason), "{error}");
 }

@@ -5,3 +5,4 @@ pub mod editor;
 pub mod gui;
 pub mod pen;
 pub mod screen;
+pub mod speaker;

@@ -20,6 +20,14 @@ impl Id {
         Self(format!("{self}{suffix}").into())
     }
 
+    /// `name`, or if that is `taken`, the first free one of `name 2`, `name 3`, ...
+    pub fn unique(name: &str, taken: impl Fn(&Id) -> bool) -> Self {
+        Self::try_from(name.to_owned())
+            .ok()
+            .filter(|id| !taken(id))
+            .unwrap_or_else(|| Self::fresh(&format!("{name} "), 2, taken))
+    }
+
     /// The first of `prefix` + `from`, `prefix` + `from + 1`, ... that is not `taken`.
     pub fn fresh(prefix: &str, from: usize, taken: impl Fn(&Id) -> bool) -> Self {
         let mut number = from;

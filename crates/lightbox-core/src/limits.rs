@@ -19,3 +19,6 @@ pub const SCALE: f64 = 1000.0;
 pub const ANGLE: f64 = 1e7;
 /// How many times the camera can enlarge, or shrink.
 pub const CAMERA_ZOOM: f64 = 64.0;
+
+/// Magnitude of a depth.
+pub const DEPTH: f64 = 1e6;

@@ -41,6 +41,10 @@ pub enum Problem {
     Svg(#[from] usvg::Error),
     #[error("not a PNG or JPEG that can be read: {0}")]
     Image(#[from] image::ImageError),
+    #[error("not a WAV, MP3, Ogg Vorbis or FLAC file that can be read: {0}")]
+    Sound(String),
+    #[error("not lip-sync timing that can be read: {0}")]
+    Timing(String),
     #[error(transparent)]
     View(#[from] lightbox_render::ViewError),
 }

@@ -34,6 +34,28 @@ pub fn read_script(text: &str, folder: &Path) -> Result<Vec<Edit>, Problem> {
                     set.image = loaded.map_err(|error| failed("file", &error))?;
                 }
             },
+            Edit::SetSound(set) => match (&set.audio, &set.file) {
+                (Some(audio), _) => {
+                    drop(import::decode_sound(audio).map_err(|error| failed("audio", &error))?)
+                }
+                (None, Some(file)) => {
+                    set.audio = Some(
+                        import::sound_file(&folder.join(file)).map_err(|error| failed("file", &error))?.0,
+                    );
+                    set.name =
+                        set.name.take().or(file.file_name().map(|name| name.to_string_lossy().into_owned()));
+                    set.file = None;
+                }
+                (None, None) => {}
+            },
+            Edit::LipSync(sync) if sync.cues.is_none() => {
+                let loaded = sync
+                    .file
+                    .take()
+                    .map(|file| import::cues(&folder.join(file), sync.voice.as_deref()))
+                    .transpose();
+                sync.cues = loaded.map_err(|error| failed("file", &error))?;
+            }
             _ => {}
         }
     }

@@ -5,7 +5,7 @@ use lightbox_core::document::Role;
 use lightbox_core::edit::{Flip, Order, Side};
 
 use super::tools::{Tool, Workspace};
-use super::{OnConstraint, OnRig, OnSelection as Selected, OnTime, Switch};
+use super::{OnConstraint, OnDrive, OnRig, OnSelection as Selected, OnTime, Switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -17,6 +17,7 @@ pub enum Command {
     Rig(OnRig),
     Time(OnTime),
     Constrain(OnConstraint),
+    Drive(OnDrive),
     SelectAll,
     Paste,
     Undo,
@@ -54,6 +55,8 @@ pub enum Request {
     ExportFrames,
     AddReference,
     LoadTip,
+    AddSound,
+    LipSync,
     Quit,
 }
 
@@ -102,6 +105,8 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("File", "Save As…", &["Ctrl+Shift+S"], Command::Ask(Request::SaveAs)),
     row("File", "Export PNG Frames…", &["Ctrl+E"], Command::Ask(Request::ExportFrames)),
     row("File", "Add Reference Image…", &[], Command::Ask(Request::AddReference)).parted(),
+    row("File", "Add Sound…", &[], Command::Ask(Request::AddSound)),
+    row("File", "Import Lip-Sync…", &[], Command::Ask(Request::LipSync)),
     row("File", "Canvas…", &[], Command::Show(Pane::Canvas)),
     row("File", "Quit", &["Ctrl+Q"], Command::Ask(Request::Quit)).parted(),
     row("Edit", "Undo", &["Ctrl+Z"], Command::Undo),
@@ -187,6 +192,18 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Bones", "Anchor Every Joint", &[], Command::Rig(OnRig::AnchorJoints)),
     row("Bones", "Reset Pose", &["Alt+R"], Command::Rig(OnRig::ResetPose)).parted(),
     row("Bones", "Test This Frame's Pose", &[], Command::Rig(OnRig::TakeKeyedPose)),
+    row("Parts", "Bring Part Nearer", &["Alt+]"], Command::Drive(OnDrive::Nearer)),
+    row("Parts", "Send Part Farther", &["Alt+["], Command::Drive(OnDrive::Farther)),
+    row("Parts", "Isolate Part to Draw Behind", &["Alt+I"], Command::Drive(OnDrive::Isolate)),
+    row("Parts", "Add Lattice", &[], Command::Drive(OnDrive::Lattice)),
+    row("Parts", "Draw a Corrective", &["Q"], Command::Drive(OnDrive::Corrective)).parted(),
+    row("Parts", "New Joint Driver", &[], Command::Drive(OnDrive::Joint)),
+    row("Parts", "New Dial", &[], Command::Drive(OnDrive::Dial)),
+    row("Parts", "New Pad", &[], Command::Drive(OnDrive::Pad)),
+    row("Parts", "Draw at the Driver's Value", &["Shift+Q"], Command::Drive(OnDrive::DrawHere)),
+    row("Parts", "New Symbol Swap", &[], Command::Drive(OnDrive::Swap)).parted(),
+    row("Parts", "New Mouth Chart", &[], Command::Drive(OnDrive::MouthChart)),
+    row("Parts", "Done Drawing", &[], Command::Drive(OnDrive::Done)).parted(),
     row("Time", "Play or Pause", &["Enter"], Command::Play),
     row("Time", "First Frame", &["Home"], Command::FirstFrame),
     row("Time", "Previous Frame", &[","], Command::PreviousFrame),

@@ -58,9 +58,7 @@ impl Editor {
             if let [child] = children[..] { Some(child) } else { None }
         };
         let named = |suffix: &str, is_taken: &dyn Fn(&Id) -> bool| {
-            Some(bone.id.with_suffix(suffix))
-                .filter(|id| !is_taken(id))
-                .unwrap_or_else(|| Id::fresh(&format!("{}{suffix} ", bone.id), 2, is_taken))
+            Id::unique(&format!("{}{suffix}", bone.id), is_taken)
         };
         let id = |suffix: &str| named(suffix, &|id| armature.constraint(id).is_some());
         let mut edits: Vec<Edit> = Vec::new();

@@ -5,6 +5,8 @@ mod animating;
 mod cells;
 mod commands;
 mod constraining;
+mod driving;
+mod focus;
 mod job;
 mod onion;
 mod playback;
@@ -16,6 +18,7 @@ mod rigging;
 mod run;
 mod selection;
 mod session;
+mod tape;
 mod time;
 pub mod tools;
 mod viewport;
@@ -27,6 +30,7 @@ pub use animating::OnTime;
 pub use cells::Cells;
 pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
 pub use constraining::{OnConstraint, SPRING_PRESETS};
+pub use driving::OnDrive;
 use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::{Drawing, Layer, Reference, Timing};
@@ -41,6 +45,7 @@ pub use rigging::{OnRig, counted};
 pub use selection::OnSelection;
 use selection::Selection;
 pub use session::Session;
+pub use tape::Tape;
 pub use time::Switch;
 use tools::{Heat, Tool, Workspace};
 pub use viewport::Viewport;
@@ -76,6 +81,8 @@ pub struct Editor {
     pub picked_bone: Option<Id>,
     pub picked_anchor: Option<Id>,
     pub picked_constraint: Option<Id>,
+    pub picked_driver: Option<Id>,
+    pub picked_swap: Option<Id>,
     /// The bones whose tips stay where they are while others are posed.
     pub pinned: BTreeSet<Id>,
     /// In the library.
@@ -89,6 +96,8 @@ pub struct Editor {
     pub region: Vec<DVec2>,
     /// Something that the user should read, until the next action.
     pub notice: Option<Notice>,
+    focusing: Option<focus::Focusing>,
+    deck: tape::Deck,
     selection: Selection,
     trial: posing::Trial,
     /// With the other tools of Rig, and with the weight brush.
@@ -150,6 +159,10 @@ impl Editor {
             time: time::Time::default(),
             picked_anchor: None,
             picked_constraint: None,
+            picked_driver: None,
+            picked_swap: None,
+            focusing: None,
+            deck: tape::Deck::default(),
             pinned: BTreeSet::new(),
             picked_pose: None,
             pairs: None,
@@ -171,8 +184,13 @@ impl Editor {
 
     /// Goes to the workspace that has the tool, if this one lacks it.
     pub fn use_tool(&mut self, tool: Tool) {
-        let homes = [self.workspace, Workspace::Draw, Workspace::Animate, Workspace::Rig];
-        self.enter(homes.into_iter().find(|home| home.tools().contains(&tool)).unwrap_or(self.workspace));
+        if !self.tools().contains(&tool) {
+            let homes = [Workspace::Draw, Workspace::Animate, Workspace::Rig];
+            let home = homes.into_iter().find(|home| home.tools().contains(&tool));
+            // From a focus, a rigging tool leads back to where that began.
+            self.finish_focus();
+            self.enter(home.filter(|_| !self.workspace.tools().contains(&tool)).unwrap_or(self.workspace));
+        }
         self.tool = tool;
     }
 
@@ -184,6 +202,7 @@ impl Editor {
             Workspace::Rig => self.playback = None,
             Workspace::Draw => {}
         }
+        self.unfocus();
         self.workspace = workspace;
         if !workspace.tools().contains(&self.tool) {
             self.tool = workspace.tools()[0];
@@ -251,6 +270,8 @@ impl Editor {
 
     /// Shows the edits, applied to the last committed document. `Session::commit` keeps them.
     pub fn preview(&mut self, edits: &[Edit]) {
+        let focused = self.focused(edits);
+        let edits = focused.as_deref().unwrap_or(edits);
         // A document with no length plays only to its last key, so animating gives it the length that the timeline shows.
         let Timing { fps, frames } = self.session.history.document().timing;
         let is_unbounded = frames.is_none() && self.workspace == Workspace::Animate && !edits.is_empty();
@@ -265,6 +286,10 @@ impl Editor {
         self.collect_job();
         self.forget_lost_cells();
         self.play_on(now);
+        self.load_tape();
+        if self.focusing.is_some() && self.focus().is_none() {
+            self.finish_focus();
+        }
         self.pairs = tools::Pairs::of(self);
     }
 }

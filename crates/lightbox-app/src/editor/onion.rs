@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lightbox_core::document::{Drawing, Pose, Role};
+use lightbox_core::document::Role;
 use lightbox_core::evaluate::Frame;
 use serde::{Deserialize, Serialize};
 
@@ -44,16 +44,20 @@ impl Editor {
     /// The nearest frames on each side whose pictures differ, the farthest first.
     pub fn ghosts(&self) -> Vec<Ghost> {
         let is_moving = self.playback.is_some() || matches!(self.gesture(), Some(Gesture::Steer(_)));
-        if !self.is_on(Switch::Onion) || self.workspace == Workspace::Rig || is_moving {
+        if !self.is_on(Switch::Onion)
+            || self.workspace == Workspace::Rig
+            || is_moving
+            || self.focus().is_some()
+        {
             return Vec::new();
         }
         let (document, onion, range) =
             (self.session.history.document(), self.preferences.tools.onion, self.range());
         let layers = || document.layers.iter().filter(|layer| self.shows(layer));
-        let picture = |frame: u32| -> (Vec<Option<*const Drawing>>, Pose) {
+        let picture = |frame: u32| {
             let drawings =
                 layers().map(|layer| layer.drawing_at(frame).map(|(_, drawing)| Arc::as_ptr(drawing)));
-            (drawings.collect(), Frame::new(document, frame).pose)
+            (Vec::from_iter(drawings), Frame::new(document, frame).state())
         };
         let is_key = |frame: &u32| {
             let mut drawings = layers().filter_map(|layer| layer.drawings.get(frame));

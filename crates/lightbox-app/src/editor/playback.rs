@@ -29,6 +29,13 @@ impl Playback {
         (loops || place < count).then(|| frames.start + (place % count) as u32)
     }
 
+    /// The time that is due, in frames with their fraction.
+    pub fn time(&self, now: f64, fps: f64, frames: Range<u32>) -> f64 {
+        let place = f64::from(self.first_frame.saturating_sub(frames.start))
+            + self.start.map_or(0.0, |start| (now - start) * fps);
+        f64::from(frames.start) + place % frames.len() as f64
+    }
+
     /// How many pictures a second are really shown, where `fps` are due.
     pub fn rate(&self, fps: f64) -> Option<f64> {
         let passed = self.shown.back()?.1 - self.shown.front()?.1;

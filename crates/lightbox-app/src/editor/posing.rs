@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use lightbox_core::document::{BonePose, Channel, CurveId, Layer, Pose};
-use lightbox_core::edit::{AddDrawing, Edit, KeyChange, SetFrozen, SetKeys};
+use glam::DVec2;
+use lightbox_core::document::{BonePose, Channel, CurveId, Dial, Driver, Layer, Pose, Swap};
+use lightbox_core::edit::{AddDrawing, DrivePose, Edit, KeyChange, SetFrozen, SetKeys};
 use lightbox_core::evaluate::{Frame, Stage};
 use lightbox_core::{Document, Id};
 
-use super::tools::{Grip, Workspace};
+use super::tools::{Gesture, Grip, Workspace};
 use super::{Editor, Notice, Switch};
 
 #[derive(Default)]
@@ -23,13 +24,63 @@ impl Editor {
     /// What poses the art that the canvas shows.
     pub fn stage(&self) -> Stage {
         let trial = self.trial.preview.as_ref().unwrap_or(&self.trial.stage);
-        match self.workspace {
+        let mut stage = match self.workspace {
             Workspace::Rig if self.tool.needs_bind_pose() => {
                 Stage { unkeyed: true, unconstrained: true, ..Stage::default() }
             }
             Workspace::Rig => Stage { unkeyed: true, ..trial.clone() },
             _ => trial.clone(),
+        };
+        if let Some(focus) = self.focus() {
+            return focus.staged(&self.document().armature, stage).unwrap_or_default();
         }
+        if matches!(self.gesture(), Some(Gesture::Sweep(sweep)) if sweep.draws()) {
+            let layer = self.layer().and_then(|layer| self.session.history.document().layer(&layer.id));
+            stage.wet = layer
+                .and_then(|layer| layer.drawing_at(self.frame()))
+                .map(|(_, drawing)| (drawing.id.clone(), drawing.marks.len()));
+        }
+        stage
+    }
+
+    /// Makes the pose that Rig shows last in Draw, even if that is the bind pose.
+    pub(super) fn keep_rig_pose(&mut self) {
+        self.trial.stage = Stage { unconstrained: false, ..self.stage() };
+    }
+
+    /// Shows a dial at a reading, as `preview_pose` shows a bone.
+    pub fn preview_dial(&mut self, driver: &Driver, reading: DVec2) {
+        if self.is_keying() {
+            let axes = 0..1 + usize::from(driver.dial().is_some_and(Dial::is_pad));
+            return self.preview(&[
+                self.keying(axes.map(|axis| (CurveId::bone(&driver.id, Channel::DIAL[axis]), reading[axis])))
+            ]);
+        }
+        self.trying().readings.insert(driver.id.clone(), reading);
+    }
+
+    /// Shows a symbol, by a key or as a test. With none, that is left to the drivers.
+    pub fn choose_symbol(&mut self, swap: &Swap, place: Option<usize>) {
+        self.picked_swap = Some(swap.id.clone());
+        if self.is_keying() {
+            let value = place.map_or(Channel::Symbol.rest(), |place| place as f64);
+            return self
+                .apply("Key Symbol", &[self.keying([(CurveId::bone(&swap.id, Channel::Symbol), value)])]);
+        }
+        let symbols = &mut self.trying().symbols;
+        symbols.remove(&swap.id);
+        symbols.extend(place.map(|place| (swap.id.clone(), swap.symbols[place].clone())));
+        self.finish_pose();
+        if self.workspace == Workspace::Rig && self.tool.needs_bind_pose() {
+            self.tool = super::tools::Tool::Pose;
+        }
+    }
+
+    /// The test pose that is being changed, as it was before this change.
+    fn trying(&mut self) -> &mut Stage {
+        self.trial
+            .preview
+            .insert(Stage { unkeyed: self.workspace != Workspace::Animate, ..self.trial.stage.clone() })
     }
 
     /// The frame as the canvas shows it.
@@ -38,7 +89,8 @@ impl Editor {
     }
 
     pub fn has_test_pose(&self) -> bool {
-        !self.trial.stage.pose.is_empty()
+        let Stage { pose, readings, symbols, .. } = &self.trial.stage;
+        !(pose.is_empty() && readings.is_empty() && symbols.is_empty())
     }
 
     /// The pose before any constraint acts, which is what the Pose tool changes.
@@ -48,8 +100,17 @@ impl Editor {
 
     /// Shows bones in new poses, of which each grip has changed its channels. `finish_pose` keeps them.
     pub fn preview_pose(&mut self, changes: &[(Id, Grip, BonePose)]) {
-        let is_animating = self.workspace == Workspace::Animate;
-        if is_animating {
+        if let Some((_, stop)) =
+            self.focused_stop().and_then(|id| self.session.history.document().armature.stop(id))
+        {
+            let (keyed, of) =
+                (self.keyed_pose(), |pose: &Pose, bone| pose.get(bone).copied().unwrap_or_default());
+            let bones = changes.iter().map(|(bone, _, pose)| {
+                (bone.clone(), of(&stop.bones, bone).plus(&pose.minus(&of(&keyed, bone))).into())
+            });
+            return self.preview(&[DrivePose { stop: stop.id.clone(), bones: bones.collect() }.into()]);
+        }
+        if self.workspace == Workspace::Animate {
             let key = self.is_on(Switch::AutoKey).then(|| self.key_edit(changes));
             self.preview(&Vec::from_iter(self.thaw_edits().into_iter().chain(key)));
             if self.drawing().is_some_and(|drawing| drawing.frozen) {
@@ -61,9 +122,7 @@ impl Editor {
                 return;
             }
         }
-        let mut stage = Stage { unkeyed: !is_animating, ..self.trial.stage.clone() };
-        stage.pose.extend(changes.iter().map(|(bone, _, pose)| (bone.clone(), *pose)));
-        self.trial.preview = Some(stage);
+        self.trying().pose.extend(changes.iter().map(|(bone, _, pose)| (bone.clone(), *pose)));
     }
 
     pub fn finish_pose(&mut self) {
@@ -99,6 +158,10 @@ impl Editor {
     pub(super) fn rename_in_test_pose(&mut self, bone: &Id, name: &Id) {
         let pose = self.trial.stage.pose.get(bone).copied();
         self.trial.stage.pose.extend(pose.map(|pose| (name.clone(), pose)));
+    }
+
+    pub(super) fn rename_symbol_in_test_pose(&mut self, swap: &Id, name: Id) {
+        self.trial.stage.symbols.entry(swap.clone()).and_modify(|own| *own = name);
     }
 
     fn key_edit(&self, changes: &[(Id, Grip, BonePose)]) -> Edit {

@@ -149,7 +149,7 @@ impl Editor {
                 self.set_test_pose(Stage {
                     unkeyed: true,
                     pose: pose_at(&document.pose_track, self.frame()),
-                    unconstrained: false,
+                    ..Stage::default()
                 });
             }
             _ => self.bind(action, label)?,

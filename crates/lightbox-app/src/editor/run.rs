@@ -4,7 +4,7 @@ use lightbox_core::Id;
 use lightbox_core::edit::{AddLayer, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
 
 use super::tools::{SIZES, Tool, Workspace};
-use super::{Command, Editor, OnRig, OnSelection, Pane};
+use super::{Command, Editor, OnDrive, OnRig, OnSelection, Pane, Request};
 
 /// What one press of a zoom or size key multiplies by.
 const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
@@ -26,6 +26,8 @@ impl Editor {
             Command::Paste => self.clipboard.is_some() || self.time.copied_cells.is_some(),
             Command::Time(action) => self.can_animate(action),
             Command::Constrain(_) => self.bone().is_some(),
+            Command::Drive(action) => self.can_drive(action),
+            Command::Ask(Request::LipSync) => self.swap().is_some(),
             Command::Rig(action) => self.can_rig(action),
             Command::Show(Pane::Bake) => {
                 has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty())
@@ -57,6 +59,13 @@ impl Editor {
                 return self.region.pop().and(None);
             }
             Command::Cancel if is_cutting => return self.region.drain(..).next().and(None),
+            Command::Cancel | Command::Play
+                if self.focus().is_some()
+                    && self.gesture().is_none()
+                    && (command == Command::Play || self.selected().is_empty()) =>
+            {
+                Command::Drive(OnDrive::Done)
+            }
             Command::Play if is_cutting => Command::Rig(OnRig::CloseRegion),
             Command::Selection(OnSelection::Delete)
                 if self.workspace == Workspace::Rig && !matches!(self.tool, Tool::Select | Tool::Lasso) =>
@@ -91,6 +100,7 @@ impl Editor {
             Command::Constrain(action) => {
                 self.constrain(action, label).unwrap_or_else(|reason| self.refuse(reason))
             }
+            Command::Drive(action) => self.drive(action, label).unwrap_or_else(|reason| self.refuse(reason)),
             Command::Paste if self.clipboard.is_none() => self.paste_cells(),
             Command::Cancel if self.means_cells(OnSelection::Deselect) => {
                 self.act_on_cells(OnSelection::Deselect, label)

@@ -37,21 +37,31 @@ impl Editor {
         Some(self.layer()?.drawing_at(self.frame())?.1)
     }
 
-    /// The ids of the selected marks that still exist, bottom first.
+    /// The ids of the selected marks that tools still reach, bottom first.
     pub fn selected(&self) -> Vec<Id> {
         let drawing = self.drawing().filter(|drawing| {
             self.selection.drawing.as_ref() == Some(&drawing.id) && !self.selection.marks.is_empty()
         });
-        let ids = drawing.into_iter().flat_map(|drawing| &drawing.marks).map(|mark| &mark.id);
-        ids.filter(|id| self.selection.marks.contains(id)).cloned().collect()
+        let Some(drawing) = drawing else { return Vec::new() };
+        let (marks, posing) =
+            (drawing.marks.iter().filter(|mark| self.selection.marks.contains(&mark.id)), self.posing());
+        marks.filter(|mark| posing.reaches(mark)).map(|mark| mark.id.clone()).collect()
+    }
+
+    /// What poses the drawing that tools work on.
+    pub fn posing(&self) -> skin::Posing {
+        self.drawing().map(|drawing| self.posed().posing(drawing)).unwrap_or_default()
     }
 
     /// The selected marks as they show.
     pub fn selected_forms(&self) -> Vec<Form> {
         let Some(drawing) = self.drawing().filter(|_| !self.selected().is_empty()) else { return Vec::new() };
-        let skeleton = self.posed().skeleton_for(drawing);
-        let marks = drawing.marks.iter().filter(|mark| self.selection.marks.contains(&mark.id));
-        marks.map(|mark| skin::posed(mark, skeleton.as_deref())).collect()
+        let posing = self.posing();
+        let marks = drawing
+            .marks
+            .iter()
+            .filter(|mark| self.selection.marks.contains(&mark.id) && posing.reaches(mark));
+        marks.map(|mark| posing.form(mark)).collect()
     }
 
     pub fn selection_bounds(&self) -> Option<Rect> {
@@ -134,7 +144,7 @@ impl Editor {
         let (Some((drawing, marks)), target) = (self.clipboard.clone(), Target::of(self)?) else {
             return Ok(());
         };
-        let (layer, frame, count) = (target.layer.clone(), target.start, marks.len());
+        let (layer, frame) = (target.layer.clone(), target.start);
         let copy = CopyMarks {
             from_layer: layer.clone(),
             from_frame: frame,
@@ -143,8 +153,14 @@ impl Editor {
             marks: Some(marks),
             clipboard: Some(drawing),
         };
+        let before = self.drawing().cloned();
         self.apply("Paste", &target.edits([copy.into()]));
-        let pasted = self.drawing().into_iter().flat_map(|drawing| drawing.marks.iter().rev().take(count));
+        let old = BTreeSet::from_iter(before.iter().flat_map(|drawing| &drawing.marks).map(|mark| &mark.id));
+        let pasted = self
+            .drawing()
+            .into_iter()
+            .flat_map(|drawing| &drawing.marks)
+            .filter(|mark| !old.contains(&mark.id));
         self.select(pasted.map(|mark| mark.id.clone()).collect::<Vec<_>>());
         self.show_selection();
         Ok(())

@@ -65,11 +65,10 @@ impl Session {
     }
 
     /// One of the documents that come with the program.
-    pub fn sample(name: &str, script: &str) -> Self {
-        let edits = lightbox_core::edit::parse_script(script).expect("a sample is a script");
+    pub fn sample(name: &str, file: &str) -> Self {
         Self {
             name: name.to_owned(),
-            ..Self::untitled(Document::default().edited(&edits).expect("a sample applies"))
+            ..Self::untitled(lightbox_io::format::read(file).expect("a sample is a document"))
         }
     }
 

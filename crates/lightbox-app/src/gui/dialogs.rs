@@ -57,6 +57,8 @@ pub enum Want {
     Folder,
     Reference,
     Tip,
+    Sound,
+    LipSync,
 }
 
 /// Asks for a path through the system's dialog, or by typing where the system has none.
@@ -78,7 +80,7 @@ pub enum Answer {
 impl PathPrompt {
     pub fn new(context: &egui::Context, title: &'static str, want: Want, suggestion: PathBuf) -> Self {
         let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-        let folder = if matches!(want, Want::FileToOpen | Want::Reference | Want::Tip) {
+        let folder = if !matches!(want, Want::FileToSave | Want::Folder) {
             Some(&*suggestion)
         } else {
             suggestion.parent()
@@ -95,6 +97,12 @@ impl PathPrompt {
             Want::Reference => {
                 Box::pin(system.add_filter("PNG and JPEG", &["png", "jpg", "jpeg", "PNG", "JPG"]).pick_file())
             }
+            Want::Sound => Box::pin(
+                system.add_filter("Sounds", &["wav", "mp3", "ogg", "oga", "flac", "WAV", "MP3"]).pick_file(),
+            ),
+            Want::LipSync => Box::pin(
+                system.add_filter("Rhubarb and Papagayo", &["tsv", "txt", "json", "pgo", "dat"]).pick_file(),
+            ),
             Want::Tip => {
                 Box::pin(system.add_filter("Brush tips", &["gbr", "png", "jpg", "jpeg"]).pick_file())
             }

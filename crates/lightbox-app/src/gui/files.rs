@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::thread::JoinHandle;
 
-use lightbox_core::Id;
-use lightbox_core::edit::SetReference;
 use lightbox_io::import::{self, Loss};
 use lightbox_io::{EXTENSION, FileError, export};
 
 use super::dialogs::{Answer, PathPrompt, Want, dialog};
+use super::imports::{add_reference, add_sound, lip_sync, load_tip};
 use crate::editor::{Editor, Notice, Request, Session};
+use lightbox_core::edit::Cues;
 
 #[derive(Default)]
 pub(super) struct Files {
@@ -36,6 +36,7 @@ enum Step {
     AskPath(Want, PathPrompt),
     AskToReplace(PathBuf),
     AskWhichVersion(PathBuf),
+    AskWhichVoice(Vec<(String, Cues)>),
     Export { done: Arc<AtomicU32>, folder: PathBuf, job: JoinHandle<Result<u32, FileError>> },
     Tell { title: &'static str, text: String },
 }
@@ -73,6 +74,8 @@ impl Files {
         match (request, session.path.clone()) {
             (Request::AddReference, _) => ask("Add Reference Image", Want::Reference, String::new()),
             (Request::LoadTip, _) => ask("Load Brush Tip", Want::Tip, String::new()),
+            (Request::AddSound, _) => ask("Add Sound", Want::Sound, String::new()),
+            (Request::LipSync, _) => ask("Import Lip-Sync", Want::LipSync, String::new()),
             (Request::Open, _) => ask("Open", Want::FileToOpen, String::new()),
             (Request::ExportFrames, _) => {
                 ask("Export PNG Frames", Want::Folder, format!("{} frames", session.name()))
@@ -145,6 +148,20 @@ impl Files {
                     Some(_) => {}
                 }
             }
+            Step::AskWhichVoice(voices) => {
+                let mut chosen = None;
+                let list = |ui: &mut egui::Ui| {
+                    chosen = voices
+                        .iter()
+                        .filter(|voice| super::widgets::text_row(ui, &voice.0, "", false).clicked())
+                        .last()
+                };
+                match (dialog(context, "Which voice is this mouth?", &["Cancel"], list), chosen) {
+                    (_, Some(voice)) => lip_sync(voice.1.clone(), editor),
+                    (None, _) => return self.step = Some(step),
+                    _ => {}
+                }
+            }
             Step::Export { done, job, .. } if !job.is_finished() => {
                 let share = done.load(Ordering::Relaxed) as f32 / editor.playing().len() as f32;
                 dialog(context, "Exporting", &[], |ui| {
@@ -187,6 +204,12 @@ impl Files {
             }
             Want::Reference => add_reference(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
             Want::Tip => load_tip(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
+            Want::Sound => add_sound(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
+            Want::LipSync => match import::voices(&path) {
+                Ok(voices) if voices.len() > 1 => self.step = Some(Step::AskWhichVoice(voices)),
+                Ok(mut voices) => lip_sync(voices.pop().unwrap_or_default().1, editor),
+                Err(error) => self.cannot_open(&error),
+            },
             Want::Folder => {
                 let (document, done) = (editor.document().clone(), Arc::new(AtomicU32::new(0)));
                 let (count, folder, frames) = (done.clone(), path.clone(), editor.playing());
@@ -200,11 +223,13 @@ impl Files {
         }
     }
 
-    /// A dropped picture becomes a reference, a GIMP brush the tip, and anything else is opened.
+    /// A dropped picture becomes a reference, a GIMP brush the tip, a sound the track and timing a mouth's keys. Anything else is opened.
     pub fn take_dropped(&mut self, path: PathBuf, context: &egui::Context, editor: &mut Editor) {
         let want = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "png" | "jpg" | "jpeg" => Want::Reference,
             "gbr" => Want::Tip,
+            "wav" | "mp3" | "ogg" | "oga" | "flac" => Want::Sound,
+            "pgo" | "dat" | "tsv" if editor.swap().is_some() => Want::LipSync,
             _ => Want::FileToOpen,
         };
         editor.finish_gesture();
@@ -277,29 +302,4 @@ fn reload(editor: &mut Editor) {
         Ok(()) => Notice::Info("Reloaded, since another program changed the file.".to_owned()),
         Err(error) => Notice::Problem(error.to_string()),
     });
-}
-
-fn add_reference(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
-    let (image, name) = (import::image_file(path)?, path.file_stem().unwrap_or_default().to_string_lossy());
-    let is_taken = |id: &Id| editor.document().references.iter().any(|reference| reference.id == *id);
-    let id = Id::try_from(name.to_string())
-        .ok()
-        .filter(|id| !is_taken(id))
-        .unwrap_or_else(|| Id::fresh(&format!("{name} "), 2, is_taken));
-    editor.apply(
-        "Add Reference",
-        &[SetReference { image: Some(image), ..SetReference::of(id.clone()) }.into()],
-    );
-    editor.picked_reference = Some(id);
-    Ok(())
-}
-
-fn load_tip(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
-    editor.brush.tip = Some(Arc::new(import::texture(path)?));
-    // On a fine, close-set brush its shape would not show.
-    let settings = &mut editor.brush.settings;
-    (settings.size, settings.spacing) = (settings.size.max(48.0), settings.spacing.max(0.25));
-    editor.notice =
-        Some(Notice::Info("The brush has the new tip. Edit Brush can keep it as a preset.".to_owned()));
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod canvas;
 mod curve_editor;
 mod dialogs;
 mod files;
+mod imports;
 mod inbox;
 mod keeper;
 mod keys;
@@ -12,6 +13,7 @@ mod panels;
 mod panes;
 mod previews;
 mod shell;
+mod symbol_pictures;
 mod theme;
 mod thumbnails;
 mod timeline;
@@ -25,6 +27,7 @@ use keeper::Keeper;
 use panes::Panes;
 use previews::Previews;
 pub use shell::run;
+use symbol_pictures::SymbolPictures;
 use thumbnails::Thumbnails;
 
 use crate::editor::tools::Workspace;
@@ -41,6 +44,7 @@ pub struct App {
     panes: Panes,
     keeper: Keeper,
     previews: Previews,
+    symbols: SymbolPictures,
     thumbnails: Thumbnails,
     timeline: timeline::Timeline,
     /// The tool key that is down, and since when.
@@ -53,6 +57,7 @@ pub struct App {
 struct Desk<'a> {
     editor: &'a mut Editor,
     previews: &'a mut Previews,
+    symbols: &'a mut SymbolPictures,
     thumbnails: &'a Thumbnails,
     queued: Vec<Command>,
 }
@@ -93,6 +98,7 @@ impl App {
             files: Files::default(),
             panes: Panes::default(),
             previews: Previews::default(),
+            symbols: SymbolPictures::default(),
             thumbnails: Thumbnails::default(),
             timeline: timeline::Timeline::default(),
             tool_key: None,
@@ -124,6 +130,7 @@ impl App {
         let mut desk = Desk {
             editor: &mut self.editor,
             previews: &mut self.previews,
+            symbols: &mut self.symbols,
             thumbnails: &self.thumbnails,
             queued: Vec::new(),
         };
@@ -135,6 +142,7 @@ impl App {
         panels::options(ui, &mut desk);
         panels::tools(ui, &mut desk);
         panels::side(ui, &mut desk);
+        panels::banner(ui, &mut desk);
         if !self.files.is_busy() && !self.keeper.offer_recovery(&context, desk.editor, &mut self.panes) {
             self.panes.show(&context, &mut desk, &mut self.files);
         }
@@ -150,7 +158,7 @@ impl App {
         }
         self.files.show(&context, &mut self.editor);
         self.keeper.keep(&context, &mut self.editor);
-        if self.editor.job().is_some() {
+        if self.editor.job().is_some() || self.editor.is_decoding() {
             context.request_repaint_after_secs(0.05);
         }
         if let Some(playback) = &self.editor.playback {
@@ -170,8 +178,8 @@ impl App {
         if !std::mem::replace(&mut self.has_theme, true) {
             return theme::install(ui.ctx());
         }
-        let Self { editor, previews, thumbnails, .. } = self;
-        self.timeline.fill(ui, &mut Desk { editor, previews, thumbnails, queued: Vec::new() });
+        let Self { editor, previews, symbols, thumbnails, .. } = self;
+        self.timeline.fill(ui, &mut Desk { editor, previews, symbols, thumbnails, queued: Vec::new() });
     }
 
     fn is_open(&self) -> bool {

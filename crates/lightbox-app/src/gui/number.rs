@@ -177,6 +177,10 @@ impl<'a> Number<'a> {
 }
 
 impl Change {
+    pub fn tapped(is_tapped: bool) -> Self {
+        Self { changed: is_tapped, finished: is_tapped }
+    }
+
     /// Shows a change as an edit while it is under way, and makes it one step of undo when it is over.
     pub fn edit(self, editor: &mut Editor, label: &str, edit: impl Into<Edit>) {
         self.edits(editor, label, &[edit.into()]);

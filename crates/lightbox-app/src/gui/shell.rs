@@ -16,6 +16,7 @@ use super::inbox::Inbox;
 use super::{App, Folders};
 use crate::editor::{Editor, Pane, Session};
 use crate::pen::Listener;
+use crate::speaker::Speaker;
 
 /// Runs the window until it is closed. A `.lightbox` file that does not exist yet starts blank.
 pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
@@ -63,7 +64,7 @@ pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
             app.panes.open(Pane::Welcome);
         }
         app.files.report(&losses);
-        Ok(Box::new(Native { app, inbox: inbox.clone() }))
+        Ok(Box::new(Native { app, inbox: inbox.clone(), speaker: Speaker::default() }))
     });
     let eframe = eframe::create_native("Lightbox", options, create, &event_loop);
     event_loop.run_app(&mut Tap { eframe, inbox: inbox.clone() })?;
@@ -76,6 +77,7 @@ pub fn run(file: Option<&Path>) -> Result<(), Box<dyn Error>> {
 
 struct Native {
     app: App,
+    speaker: Speaker,
     inbox: Rc<RefCell<Inbox>>,
 }
 
@@ -83,6 +85,7 @@ impl eframe::App for Native {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
         self.inbox.borrow_mut().pass(|pointer| {
             self.app.show(ui, pointer);
+            self.speaker.follow(&mut self.app.editor, ui.input(|input| input.time));
             self.app.readiness(ui.ctx())
         });
     }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use egui::TextureHandle;
-use lightbox_core::document::{Drawing, Layer, Pose};
+use lightbox_core::document::{Drawing, Layer, Pose, Showing};
 use lightbox_core::evaluate::{Evaluator, Frame};
 use lightbox_core::{Document, Id};
 use lightbox_render::{View, cpu};
@@ -54,7 +54,7 @@ impl Thumbnails {
 /// A thumbnail, and all that it depends on.
 struct Drawn {
     drawing: Arc<Drawing>,
-    pose: Pose,
+    state: (Pose, Arc<Showing>),
     view: View,
     texture: TextureHandle,
 }
@@ -76,7 +76,7 @@ fn draw_on_demand(jobs: &Receiver<Job>, results: &Sender<Pictures>, context: &eg
             document.layers.iter().filter_map(|layer| Some((layer, frame.drawing(layer)?)))
         {
             let kept = earlier.remove(&layer.id).filter(|old| {
-                Arc::ptr_eq(&old.drawing, drawing) && old.pose == frame.pose && old.view == view
+                Arc::ptr_eq(&old.drawing, drawing) && old.state == frame.state() && old.view == view
             });
             let fresh = || {
                 let mut alone = Document {
@@ -87,7 +87,7 @@ fn draw_on_demand(jobs: &Receiver<Job>, results: &Sender<Pictures>, context: &eg
                 let image = pool.install(|| cpu::render(evaluator.evaluate(&alone, frame.number), view));
                 Drawn {
                     drawing: drawing.clone(),
-                    pose: frame.pose.clone(),
+                    state: frame.state(),
                     view,
                     texture: to_texture(context, &image),
                 }

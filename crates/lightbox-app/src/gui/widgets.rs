@@ -1,6 +1,7 @@
 //! The house widgets. Each is big enough for a pen.
 
 use egui::{Align2, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
+use lightbox_core::Id;
 use lucide_icons::Icon;
 
 pub use super::number::Number;
@@ -67,7 +68,8 @@ pub fn text_field(text: &mut String) -> egui::TextEdit<'_> {
 /// A row of choices of which one is on.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) {
     ui.scope(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 2.5 * GAP);
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) =
+            (1.0, if choices.len() > 3 { 2.0 } else { 2.5 } * GAP);
         for &(choice, label) in choices {
             if ui.add(egui::Button::new(label).selected(*value == choice)).clicked() {
                 *value = choice;
@@ -192,4 +194,37 @@ pub fn step_choice(ui: &mut Ui, name: &str, now: u32) -> Option<u32> {
     choice(ui, name, &words(now), 22.0 * GAP, || {
         [1, 2, 3, 4, 6, 8].into_iter().map(|step| (step, words(step)))
     })
+}
+
+/// An icon button as high as a row, with its name as its tooltip. Gives whether it was tapped.
+pub fn tool_button(ui: &mut Ui, icon: Icon, name: &str) -> bool {
+    icon_button(ui, icon, name, ROW, false).on_hover_text(name).clicked()
+}
+
+/// A thing's name in a field, and a button that deletes it. Gives its new name, or nothing for one that is to be deleted.
+pub fn named_row(ui: &mut Ui, kind: &str, id: &Id) -> Option<Option<Id>> {
+    let row = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.x = GAP;
+        ui.add_sized([12.0 * GAP, ROW], egui::Label::new(RichText::new(kind).weak()));
+        let name = name_field(ui, &format!("{kind} name"), id.as_str(), ui.available_width() - ROW - GAP)
+            .and_then(|name| Id::try_from(name).ok());
+        if tool_button(ui, Icon::Trash2, &format!("Delete {kind}")) { Some(None) } else { name.map(Some) }
+    };
+    ui.horizontal(row).inner
+}
+
+/// A square button with a name at its foot. Gives a place for its picture too.
+pub fn tile(ui: &mut Ui, name: &str, side: f32, on: bool) -> (Response, egui::Painter, egui::Rect) {
+    let (rect, response) = ui.allocate_exact_size(vec2(side, side), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, on, name));
+    let (painter, idle) = (ui.painter_at(rect), if response.hovered() { theme::RAISED } else { theme::WELL });
+    painter.rect_filled(rect, RADIUS, if on { theme::ACCENT_DIM } else { idle });
+    painter.text(
+        rect.center_bottom() - vec2(0.0, 2.0),
+        Align2::CENTER_BOTTOM,
+        name,
+        theme::small(),
+        theme::TEXT,
+    );
+    (response, painter, rect.shrink(GAP).with_max_y(rect.bottom() - 4.5 * GAP))
 }

@@ -54,8 +54,8 @@ impl Screen {
         if ghosts.is_empty() {
             return self.skins.clear();
         }
-        let pose = Frame::new(document, now).pose;
-        let is_posed_anew = ghosts.iter().any(|ghost| Frame::new(document, ghost.frame).pose != pose);
+        let state = Frame::new(document, now).state();
+        let is_posed_anew = ghosts.iter().any(|ghost| Frame::new(document, ghost.frame).state() != state);
         let moves = |layer: &Layer| {
             let at = |frame| layer.drawing_at(frame).map(|(start, _)| start);
             let is_live = || layer.drawing_at(now).is_some_and(|(_, drawing)| drawing.is_live());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lightbox_core::Color;
 use lightbox_core::document::{Drawing, LayerStyle};
 use lightbox_core::evaluate::{DisplayList, Frame};
-use lightbox_core::rig::Skeleton;
+use lightbox_core::skin::Posing;
 use lightbox_render::{Image, View, cpu};
 
 use super::sprite::Sprite;
@@ -16,7 +16,7 @@ const MOST_PICTURES: usize = 100;
 
 /// All that a picture depends on.
 pub(super) struct Shot {
-    layers: Vec<(Arc<Drawing>, LayerStyle, Option<Arc<Skeleton>>)>,
+    layers: Vec<(Arc<Drawing>, LayerStyle, Option<Posing>)>,
     view: View,
     background: Color,
 }
@@ -25,11 +25,7 @@ impl Shot {
     pub fn of(frame: &Frame, view: View, background: Color) -> Self {
         let layers = frame.document.layers.iter().filter(|layer| !layer.style.hidden).filter_map(|layer| {
             let drawing = frame.drawing(layer)?;
-            Some((
-                drawing.clone(),
-                layer.style.clone(),
-                frame.skeleton_for(drawing).filter(|_| drawing.is_bound()),
-            ))
+            Some((drawing.clone(), layer.style.clone(), drawing.is_live().then(|| frame.posing(drawing))))
         });
         Self { layers: layers.collect(), view, background }
     }

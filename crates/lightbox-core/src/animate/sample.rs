@@ -34,11 +34,13 @@ pub fn value_at(track: &PoseTrack, curve: &CurveId, frame: u32) -> f64 {
     Spline::new(curve.channel, track.keys(curve), &track.span(frame)).at(frame.into())
 }
 
-/// The frame whose pose shows at `frame`. The count restarts at each key, so a key is always shown.
+/// The frame whose pose shows at `frame`. The count restarts at each key, so a key is always shown. Symbols
+/// are not stepped, so that a mouth keeps time with its sound and does not make the body jitter.
 pub fn stepped(track: &PoseTrack, frame: u32) -> u32 {
     let Some(interval) = track.step else { return frame };
     let latest = track
         .bone_curves()
+        .filter(|(id, _)| id.channel != Channel::Symbol)
         .filter_map(|(_, keys)| keys[..keys.partition_point(|key| key.frame <= frame)].last());
     let start = latest.map(|key| key.frame).fold(track.span(frame).start(frame), u32::max);
     frame - (frame - start) % interval

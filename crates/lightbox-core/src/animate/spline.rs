@@ -39,7 +39,9 @@ impl<'a> Spline<'a> {
         let time = self.period.map_or(time, |period| start + (time - start).rem_euclid(period));
         let index = self.keys.partition_point(|key| f64::from(key.frame) <= time) as isize - 1;
         let Some((since, from)) = self.key(index) else { return first.value };
-        let Some((until, to)) = self.key(index + 1) else { return from.value };
+        let Some((until, to)) = self.key(index + 1).filter(|_| !self.channel.holds()) else {
+            return from.value;
+        };
         let (t, duration) = ((time - since) / (until - since), until - since);
         let is_preset = from.ease != Ease::Smooth && from.leave.is_none() && to.arrive.is_none();
         let Some([leave, arrive]) = (!is_preset && t > 0.0).then(|| self.handles(index)).flatten() else {
@@ -59,7 +61,7 @@ impl<'a> Spline<'a> {
     /// The handles at the two ends of the stretch that starts at a key. A hold has none.
     pub fn handles(&self, index: isize) -> Option<[Handle; 2]> {
         let ((_, from), (_, to), (slope, _)) = (self.key(index)?, self.key(index + 1)?, self.chord(index)?);
-        let slopes = match from.ease {
+        let slopes = match if self.channel.holds() { Ease::Hold } else { from.ease } {
             Ease::Linear => [slope, slope],
             Ease::EaseIn => [0.0, 2.0 * slope],
             Ease::EaseOut => [2.0 * slope, 0.0],

@@ -24,7 +24,7 @@ pub struct Walk {
     pub(crate) spans: Vec<Span>,
     /// The length in bind space from each control point to the next.
     pub(crate) lengths: Vec<f64>,
-    seed: Arc<SeedPath>,
+    pub seed: Arc<SeedPath>,
     knots: Option<Arc<[f64]>>,
     color: Color,
     detailed: bool,

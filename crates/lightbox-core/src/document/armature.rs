@@ -2,9 +2,9 @@ use glam::DVec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Anchor, Constraint, is_default};
+use super::{Anchor, Constraint, Driver, Lattice, Pose, Swap, is_default};
 use crate::geometry::Segment;
-use crate::{Color, Id, Invalid};
+use crate::{Color, Id, Invalid, limits};
 
 /// Every bone of the document, each after its parent. A root and its descendants are one character.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -18,6 +18,12 @@ pub struct Armature {
     pub anchors: Vec<Anchor>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub constraints: Vec<Constraint>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub drivers: Vec<Driver>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub swaps: Vec<Swap>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lattices: Vec<Lattice>,
 }
 
 /// A bone as it lies on the canvas in the bind pose.
@@ -41,11 +47,14 @@ pub struct Bone {
     /// The least and the most degrees that IK and pulling turn it from the bind pose.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub limits: Option<[f64; 2]>,
+    /// A part with a higher depth lies nearer. With none, it has its parent's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub depth: Option<f64>,
 }
 
 impl Bone {
     pub fn new(id: Id, parent: Option<Id>, Segment(head, tip): Segment) -> Self {
-        Self { id, parent, head, tip, color: None, control: false, locked: false, limits: None }
+        Self { id, parent, head, tip, color: None, control: false, locked: false, limits: None, depth: None }
     }
 
     pub fn segment(&self) -> Segment {
@@ -78,6 +87,7 @@ impl Bone {
             "limits",
             "must rise, from -360 to 360 degrees",
         )?;
+        Invalid::outside(-limits::DEPTH..=limits::DEPTH, "depth", self.depth.unwrap_or(0.0))?;
         Invalid::bad_point("head", self.head)?;
         Invalid::bad_point("tip", self.tip)
     }
@@ -154,6 +164,13 @@ impl Armature {
         self.bones = self.tree().into_iter().map(|(_, bone)| bone.clone()).collect();
     }
 
+    pub(crate) fn check_pose(&self, pose: &Pose) -> Result<(), Invalid> {
+        pose.iter().try_for_each(|(bone, pose)| {
+            self.require("", bone)?;
+            pose.check().map_err(|error| error.within(bone))
+        })
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         let mut earlier = FxHashSet::default();
         Invalid::in_each("bones", &self.bones, |bone| {
@@ -161,6 +178,7 @@ impl Armature {
             earlier.insert(&bone.id);
             Ok(())
         })?;
+        self.check_driven()?;
         self.check_constraints()?;
         Invalid::in_each("anchors", &self.anchors, |anchor| self.check_anchor(anchor))
     }

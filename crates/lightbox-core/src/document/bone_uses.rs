@@ -9,7 +9,7 @@ use super::{BonePose, Channel, Constraint, CurveId, Document, Drawing, Key, Pose
 use crate::animate::value_at;
 use crate::{Id, limits};
 
-fn hand_over<K: Ord, T>(map: &mut BTreeMap<K, T>, from: &K, to: Option<K>) {
+pub(super) fn hand_over<K: Ord, T>(map: &mut BTreeMap<K, T>, from: &K, to: Option<K>) {
     let value = map.remove(from);
     map.extend(to.zip(value));
 }
@@ -17,10 +17,7 @@ fn hand_over<K: Ord, T>(map: &mut BTreeMap<K, T>, from: &K, to: Option<K>) {
 impl Document {
     /// Moves a bone's keys and poses to another name, or deletes them.
     pub(crate) fn hand_over_poses(&mut self, bone: &Id, to: Option<&Id>) {
-        let curves = &mut Arc::make_mut(&mut self.pose_track).curves;
-        for channel in Channel::BONE {
-            hand_over(curves, &CurveId::bone(bone, channel), to.map(|to| CurveId::bone(to, channel)));
-        }
+        self.hand_over_keys(&Channel::BONE, bone, to);
         self.poses_of(bone).for_each(|pose| hand_over(pose, bone, to.cloned()));
     }
 
@@ -53,8 +50,7 @@ impl Document {
     /// With its keys.
     pub(crate) fn remove_constraint(&mut self, id: &Id) {
         Arc::make_mut(&mut self.armature).constraints.retain(|constraint| constraint.id() != id);
-        let curves = &mut Arc::make_mut(&mut self.pose_track).curves;
-        Channel::CONSTRAINT.into_iter().for_each(|channel| _ = curves.remove(&CurveId::bone(id, channel)));
+        self.hand_over_keys(&Channel::CONSTRAINT, id, None);
     }
 
     /// Puts a bone's anchors on another bone, or deletes them.

@@ -58,7 +58,7 @@ impl Armature {
 
     pub(crate) fn check_constraints(&self) -> Result<(), Invalid> {
         Invalid::in_each("constraints", &self.constraints, |constraint| self.check_constraint(constraint))?;
-        self.solving_order().map(drop)
+        self.solving_order().and(self.check_driver_cycles())
     }
 
     /// The places of the constraints in their list. Each comes after those that move what it reads or hangs from,

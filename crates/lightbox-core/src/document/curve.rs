@@ -25,6 +25,10 @@ pub enum Channel {
     Mix,
     Bend,
     Parent,
+    Value,
+    ValueY,
+    Depth,
+    Symbol,
 }
 
 impl Channel {
@@ -33,17 +37,28 @@ impl Channel {
 
     pub const CONSTRAINT: [Self; 3] = [Self::Mix, Self::Bend, Self::Parent];
 
-    /// Its value with no key, unless a constraint has a setting for it.
+    pub const DIAL: [Self; 2] = [Self::Value, Self::ValueY];
+
+    /// Whether it changes only at its keys, whatever their ease.
+    pub fn holds(self) -> bool {
+        matches!(self, Self::Depth | Self::Symbol)
+    }
+
+    /// Its value with no key, unless a constraint or a dial has a setting for it. A symbol of -1 is left to the drivers.
     pub fn rest(self) -> f64 {
-        f64::from(matches!(self, Self::Along | Self::Across | Self::Zoom))
+        f64::from(matches!(self, Self::Along | Self::Across | Self::Zoom)) - f64::from(self == Self::Symbol)
     }
 
     pub fn range(self) -> RangeInclusive<f64> {
         match self {
             Self::Rotate | Self::Roll => -limits::ANGLE..=limits::ANGLE,
-            Self::X | Self::Y | Self::PanX | Self::PanY => -limits::COORDINATE..=limits::COORDINATE,
+            Self::X | Self::Y | Self::PanX | Self::PanY | Self::Value | Self::ValueY => {
+                -limits::COORDINATE..=limits::COORDINATE
+            }
             Self::Along | Self::Across => -limits::SCALE..=limits::SCALE,
             Self::Mix => 0.0..=1.0,
+            Self::Depth => -limits::DEPTH..=limits::DEPTH,
+            Self::Symbol => -1.0..=1e4,
             Self::Bend => -1.0..=1.0,
             Self::Parent => 0.0..=1e4,
             Self::Zoom => limits::CAMERA_ZOOM.recip()..=limits::CAMERA_ZOOM,
@@ -53,7 +68,7 @@ impl Channel {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CurveId {
-    /// The bone or the constraint, or nothing for the camera.
+    /// The bone, constraint, dial or swap, or nothing for the camera.
     pub of: Option<Id>,
     pub channel: Channel,
 }
@@ -69,12 +84,16 @@ impl CurveId {
 
     /// Its value where it has no key.
     pub fn rest(&self, armature: &Armature) -> f64 {
-        let constraint = self
-            .of
-            .as_ref()
-            .filter(|_| Channel::CONSTRAINT.contains(&self.channel))
-            .and_then(|id| armature.constraint(id));
-        constraint.map_or(self.channel.rest(), |constraint| constraint.setting(self.channel))
+        let setting = self.of.as_ref().and_then(|id| match self.channel {
+            Channel::Value | Channel::ValueY => {
+                Some(armature.driver(id)?.rest()[usize::from(self.channel == Channel::ValueY)])
+            }
+            Channel::Mix | Channel::Bend | Channel::Parent => {
+                Some(armature.constraint(id)?.setting(self.channel))
+            }
+            _ => None,
+        });
+        setting.unwrap_or(self.channel.rest())
     }
 
     pub(crate) fn check(&self, armature: &Armature) -> Result<(), Invalid> {
@@ -82,9 +101,23 @@ impl CurveId {
             (Some(id), _) if Channel::CONSTRAINT.contains(&self.channel) => {
                 armature.require_constraint("of", id).map(drop)
             }
+            (Some(id), _) if Channel::DIAL.contains(&self.channel) => {
+                let dial = armature.require_driver("of", id)?.dial();
+                let dial = dial.ok_or_else(|| {
+                    Invalid::new("of", format_args!("{id:?} reads a joint, and only a dial is keyed"))
+                })?;
+                Invalid::unless(
+                    self.channel == Channel::Value || dial.is_pad(),
+                    "channel",
+                    "only a pad has a y",
+                )
+            }
+            (Some(id), _) if self.channel == Channel::Symbol => armature.require_swap("of", id).map(drop),
             (Some(bone), false) => armature.require("of", bone).map(drop),
             (None, true) => Ok(()),
-            (None, false) => Err(Invalid::new("of", "must name a bone or a constraint for this channel")),
+            (None, false) => {
+                Err(Invalid::new("of", "must name a bone, constraint, dial or swap for this channel"))
+            }
             (Some(_), true) => Err(Invalid::new("of", "must be left out for a channel of the camera")),
         }
     }

@@ -5,7 +5,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Mark, Pose, is_default};
+use super::{Mark, Pose, Showing, is_default};
 use crate::Id;
 
 /// The marks that a layer shows for a run of frames.
@@ -19,6 +19,8 @@ pub struct Drawing {
     pub frozen: bool,
     /// The pose in which the marks lie as stored. Empty for the armature's own bind pose.
     pub bind_pose: Pose,
+    /// What the drivers had chosen when it was frozen, which holds while it is.
+    pub held: Arc<Showing>,
     pub role: Role,
     /// Made by the inbetweener and not changed since, so that it may be made again.
     pub generated: bool,
@@ -57,6 +59,7 @@ impl Drawing {
             marks: Vec::new(),
             frozen: false,
             bind_pose: Pose::new(),
+            held: Arc::default(),
             role: Role::Key,
             generated: false,
             anchors: BTreeMap::new(),
@@ -69,9 +72,9 @@ impl Drawing {
         self.marks.iter().any(|mark| mark.weights.is_some())
     }
 
-    /// Whether the pose track moves any of it.
+    /// Whether the pose track changes any of it.
     pub fn is_live(&self) -> bool {
-        !self.frozen && self.is_bound()
+        !self.frozen && self.marks.iter().any(|mark| mark.is_rigged())
     }
 
     /// The same picture, as a drawing of its own.

@@ -1,6 +1,6 @@
 use glam::DVec2;
 
-use super::{Armature, Fill, Paint, Row, Stroke, Weights};
+use super::{Armature, Fill, Fix, Paint, Row, Stroke, SymbolId, Weights};
 use crate::geometry::Rect;
 use crate::{Color, Id, Invalid};
 
@@ -15,6 +15,12 @@ pub struct Mark {
     pub swatch: Option<Id>,
     /// Absent when no bone moves the mark.
     pub weights: Option<Weights>,
+    /// Rising by stop.
+    pub fixes: Vec<Fix>,
+    /// Whether it shows only as its fixes fade it in.
+    pub latent: bool,
+    /// It shows only while this symbol does.
+    pub symbol: Option<SymbolId>,
     pub form: Form,
 }
 
@@ -39,6 +45,19 @@ impl Form {
         match self {
             Self::Stroke(stroke) => stroke.color = color,
             Self::Fill(fill) => fill.paint = Paint::Flat(color),
+        }
+    }
+
+    /// Keeps a share of its opacity.
+    pub(crate) fn fade(&mut self, share: f64) {
+        let fade = |color: &mut Color| color.0[3] = (f64::from(color.0[3]) * share).round() as u8;
+        match self {
+            Self::Stroke(Stroke { color, .. }) | Self::Fill(Fill { paint: Paint::Flat(color), .. }) => {
+                fade(color)
+            }
+            Self::Fill(Fill { paint: Paint::Gradient(gradient), .. }) => {
+                std::sync::Arc::make_mut(gradient).stops.iter_mut().for_each(|stop| fade(&mut stop.1))
+            }
         }
     }
 
@@ -90,7 +109,16 @@ impl Form {
 
 impl Mark {
     pub fn new(id: Id, form: Form) -> Self {
-        Self { id, piece_of: None, swatch: None, weights: None, form }
+        Self {
+            id,
+            piece_of: None,
+            swatch: None,
+            weights: None,
+            fixes: Vec::new(),
+            latent: false,
+            symbol: None,
+            form,
+        }
     }
 
     /// The weights of each control point. An unbound mark's are empty.
@@ -99,8 +127,25 @@ impl Mark {
             .map(|point| self.weights.as_ref().map(|weights| weights.at(point)).unwrap_or_default())
     }
 
+    /// Whether bones or drivers change it.
+    pub fn is_rigged(&self) -> bool {
+        self.weights.is_some() || !self.fixes.is_empty() || self.symbol.is_some()
+    }
+
+    /// The bone that has most of its weight.
+    pub fn part(&self) -> Option<&Id> {
+        self.weights.as_ref()?.mean().strongest()
+    }
+
     pub fn follows(&self, bone: &Id) -> bool {
         self.weights.as_ref().is_some_and(|weights| weights.bones().contains(bone))
+    }
+
+    /// Names one of its pieces, with the first number from `number` on that gives an id which is not `taken`.
+    pub(crate) fn piece(&self, piece: Self, number: usize, taken: &mut rustc_hash::FxHashSet<Id>) -> Self {
+        let id = Id::fresh(&format!("{}.", self.id), number, |id| taken.contains(id));
+        taken.insert(id.clone());
+        Self { id, piece_of: Some(self.piece_of.as_ref().unwrap_or(&self.id).clone()), ..piece }
     }
 
     /// The mark with one new row for each control point.
@@ -114,6 +159,11 @@ impl Mark {
             Form::Stroke(stroke) => stroke.check()?,
             Form::Fill(fill) => fill.check()?,
         }
+        Invalid::in_each("fixes", &self.fixes, |fix| fix.check(self.form.point_count(), armature))?;
+        self.symbol
+            .iter()
+            .try_for_each(|symbol| armature.require_symbol(symbol).map(drop))
+            .map_err(|error| error.within("symbol"))?;
         let Some(weights) = &self.weights else { return Ok(()) };
         weights.check(self.form.point_count(), armature).map_err(|error| error.within("weights"))
     }

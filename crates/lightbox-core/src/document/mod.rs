@@ -7,7 +7,12 @@ mod constraint;
 mod constraint_order;
 mod curve;
 mod drawing;
+mod driver;
+mod driver_checks;
+mod driver_uses;
 mod fill;
+mod fix;
+mod lattice;
 mod layer;
 mod mark;
 mod pose;
@@ -15,7 +20,10 @@ mod pose_track;
 mod reference;
 mod row;
 mod seed;
+mod showing;
+mod sound;
 mod stroke;
+mod swap;
 mod swatch;
 mod validate;
 mod weights;
@@ -30,16 +38,22 @@ pub(crate) use bone_uses::drawings_where;
 pub use constraint::{Aim, Constraint, CopyTransform, Ik, Parents, SplineChain, Spring};
 pub use curve::{Channel, CurveId, Handle, Key};
 pub use drawing::{Drawing, Pairing, Role};
+pub use driver::{Axis, Dial, Driver, Input, Steps, Stop};
 pub use fill::{Fill, Gradient, GradientShape, Paint};
+pub use fix::Fix;
+pub use lattice::Lattice;
 pub use layer::{Blend, Layer, LayerStyle};
 pub use mark::{Form, Mark};
 pub use pose::{BonePose, Pose};
 pub use pose_track::{Clip, PoseTrack, Span};
-pub use reference::{ImageFile, Reference};
+pub use reference::{EmbeddedFile, Reference};
 pub use row::Row;
 pub use seed::{PenPoint, SeedPath};
 use serde::{Deserialize, Serialize};
+pub use showing::Showing;
+pub use sound::Sound;
 pub use stroke::{Erasure, Placed, Stroke};
+pub use swap::{Swap, SymbolId};
 pub use swatch::Swatch;
 pub(crate) use validate::check_drawing;
 pub use weights::Weights;
@@ -64,6 +78,7 @@ pub struct Document {
     pub pose_track: Arc<PoseTrack>,
     /// The pose library.
     pub poses: Arc<BTreeMap<Id, Pose>>,
+    pub sound: Option<Sound>,
 }
 
 impl Document {

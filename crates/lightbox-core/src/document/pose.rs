@@ -27,6 +27,27 @@ impl BonePose {
         self
     }
 
+    /// With a driver's offset on top.
+    pub fn plus(self, offset: &Self) -> Self {
+        Self {
+            rotate: self.rotate + offset.rotate,
+            translate: self.translate + offset.translate,
+            scale: self.scale * offset.scale,
+        }
+    }
+
+    /// Undoes `plus`, except along an axis that the offset squashes flat.
+    pub fn minus(self, offset: &Self) -> Self {
+        let scale = self.scale / offset.scale.map(|factor| if factor == 0.0 { 1.0 } else { factor });
+        Self { rotate: self.rotate - offset.rotate, translate: self.translate - offset.translate, scale }
+    }
+
+    /// Whether `check` would pass.
+    #[inline]
+    pub(crate) fn is_sound(&self) -> bool {
+        Channel::BONE.into_iter().all(|channel| channel.range().contains(&self[channel]))
+    }
+
     pub(crate) fn check(&self) -> Result<(), Invalid> {
         Invalid::outside(-limits::ANGLE..=limits::ANGLE, "rotate", self.rotate)?;
         Invalid::bad_point("translate", self.translate)?;

@@ -87,13 +87,13 @@ impl PoseTrack {
         keys.binary_search_by_key(&frame, |key| key.frame).ok().map(|index| &keys[index])
     }
 
-    /// The curves of one bone or constraint, or of the camera.
+    /// The curves of one bone, constraint, dial or swap, or of the camera.
     pub fn curves_of(
         &self,
         of: Option<&Id>,
     ) -> impl Iterator<Item = (&CurveId, &Vec<Key>)> + Clone + use<'_> {
         let [first, last] =
-            [Channel::Rotate, Channel::Parent].map(|channel| CurveId { of: of.cloned(), channel });
+            [Channel::Rotate, Channel::Symbol].map(|channel| CurveId { of: of.cloned(), channel });
         self.curves.range(first..=last)
     }
 

@@ -21,7 +21,7 @@ pub struct Reference {
     pub opacity: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
-    pub image: ImageFile,
+    pub image: EmbeddedFile,
 }
 
 impl Reference {
@@ -32,12 +32,12 @@ impl Reference {
     }
 }
 
-/// The bytes of a PNG or JPEG file, in base64.
+/// The bytes of a picture or a sound file, in base64.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String", into = "String")]
-pub struct ImageFile(pub Arc<[u8]>);
+pub struct EmbeddedFile(pub Arc<[u8]>);
 
-impl TryFrom<String> for ImageFile {
+impl TryFrom<String> for EmbeddedFile {
     type Error = base64::DecodeError;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -45,8 +45,8 @@ impl TryFrom<String> for ImageFile {
     }
 }
 
-impl From<ImageFile> for String {
-    fn from(file: ImageFile) -> Self {
+impl From<EmbeddedFile> for String {
+    fn from(file: EmbeddedFile) -> Self {
         STANDARD.encode(file.0)
     }
 }

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::{Document, Drawing, Form, Layer, Pose};
+use super::{Document, Drawing, Form, Layer};
 use crate::{Id, Invalid};
 
 impl Document {
@@ -14,10 +14,11 @@ impl Document {
         for (id, brush) in &self.brushes {
             brush.settings.check().map_err(|error| error.within(id).within("presets"))?;
         }
+        self.sound.iter().try_for_each(|sound| sound.check()).map_err(|error| error.within("sound"))?;
         self.armature.check().map_err(|error| error.within("armature"))?;
         self.pose_track.check(&self.armature).map_err(|error| error.within("poseTrack"))?;
         for (id, pose) in self.poses.iter() {
-            self.check_pose(pose).map_err(|error| error.within(id).within("poses"))?;
+            self.armature.check_pose(pose).map_err(|error| error.within(id).within("poses"))?;
         }
         let (mut swatches, mut references) = (FxHashSet::default(), FxHashSet::default());
         Invalid::in_each("swatches", &self.swatches, |swatch| claim(&mut swatches, &swatch.id))?;
@@ -30,16 +31,9 @@ impl Document {
             check_layer(layer, self, &mut drawings)
         })
     }
-
-    fn check_pose(&self, pose: &Pose) -> Result<(), Invalid> {
-        pose.iter().try_for_each(|(bone, pose)| {
-            self.armature.require("", bone)?;
-            pose.check().map_err(|error| error.within(bone))
-        })
-    }
 }
 
-fn claim<'a>(taken: &mut FxHashSet<&'a Id>, id: &'a Id) -> Result<(), Invalid> {
+pub(super) fn claim<'a>(taken: &mut FxHashSet<&'a Id>, id: &'a Id) -> Result<(), Invalid> {
     Invalid::unless(taken.insert(id), "id", format_args!("{id:?} is used twice"))
 }
 
@@ -57,7 +51,12 @@ fn check_layer<'a>(
 }
 
 pub(crate) fn check_drawing(drawing: &Drawing, document: &Document) -> Result<(), Invalid> {
-    document.check_pose(&drawing.bind_pose).map_err(|error| error.within("bindPose"))?;
+    document.armature.check_pose(&drawing.bind_pose).map_err(|error| error.within("bindPose"))?;
+    Invalid::unless(
+        drawing.held.stops.values().all(|weight| (0.0..=1.0).contains(weight)),
+        "held.stops",
+        "must be from 0 to 1",
+    )?;
     for (anchor, &at) in &drawing.anchors {
         document.armature.require_anchor("anchors", anchor)?;
         Invalid::bad_point(anchor, at).map_err(|error| error.within("anchors"))?;

@@ -75,7 +75,7 @@ impl Op for Bake {
             }
             let (frame, role) =
                 (Frame::new(&document, number), if is_key { drawing.role } else { Role::Inbetween });
-            let inputs = Some((start, frame.pose.clone()));
+            let inputs = Some((start, frame.state()));
             if inputs == std::mem::replace(&mut last_inputs, inputs.clone()) {
                 continue;
             }
@@ -132,8 +132,8 @@ impl Op for CommitPose {
             let (document, layer) = (&batch.document, batch.layer_index("layer", &self.layer)?);
             let next = document.layers[layer].drawings.range(self.frame + 1..).next();
             let mut later = self.frame + 1..next.map_or(document.frame_count(), |(&start, _)| start);
-            let pose = Frame::new(document, self.frame).pose;
-            if let Some(frame) = later.find(|&frame| Frame::new(document, frame).pose != pose) {
+            let state = Frame::new(document, self.frame).state();
+            if let Some(frame) = later.find(|&frame| Frame::new(document, frame).state() != state) {
                 let resumed = shown.copy(batch.fresh_drawing_id());
                 batch.put_drawing(&self.layer, frame, Arc::new(resumed))?;
             }
@@ -154,7 +154,10 @@ pub struct SetFrozen {
 
 impl Op for SetFrozen {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        batch.drawing_mut(&self.layer, self.frame)?.frozen = self.frozen;
+        let drawing = batch.drawing(&self.layer, self.frame)?.1;
+        let held = if self.frozen { batch.frame(self.frame).posing(drawing).showing } else { Arc::default() };
+        let drawing = batch.drawing_mut(&self.layer, self.frame)?;
+        (drawing.frozen, drawing.held) = (self.frozen, held);
         Ok(())
     }
 }

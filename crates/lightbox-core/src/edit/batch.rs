@@ -7,12 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::document::{Drawing, Layer, Mark, PoseTrack, drawings_where};
 use crate::evaluate::{Frame, Stage};
+use crate::skin::Posing;
 use crate::{Document, Id, Invalid, Progress};
 
 pub(super) struct Batch {
     pub document: Document,
     pub stage: Stage,
     pub progress: Arc<Progress>,
+    /// The stop that marks are reshaped at. With none, they are in every pose.
+    pub stop: Option<Id>,
     /// The ids of the marks in each drawing that marks were added to, so that adding many takes linear time.
     mark_ids: FxHashMap<Id, FxHashSet<Id>>,
     /// The ids of the drawings, once one has been added.
@@ -27,6 +30,7 @@ impl Batch {
             document,
             stage,
             progress,
+            stop: None,
             mark_ids: FxHashMap::default(),
             drawing_ids: None,
             opened: Vec::new(),
@@ -35,6 +39,43 @@ impl Batch {
 
     pub fn frame(&self, number: u32) -> Frame<'_> {
         Frame::staged(&self.document, number, &self.stage)
+    }
+
+    /// Does some work on another stage.
+    pub fn staged<T>(&mut self, stage: Stage, work: impl FnOnce(&mut Self) -> T) -> T {
+        let before = std::mem::replace(&mut self.stage, stage);
+        (work(self), self.stage = before).0
+    }
+
+    pub fn forget_mark_ids(&mut self) {
+        self.mark_ids.clear();
+    }
+
+    /// Which marks of a drawing a tool changes: those that are named, or else all that it reaches. At a stop, what is hidden
+    /// goes along: with no names all of it, and otherwise each mark of a symbol whose counterpart in the symbol that shows is named.
+    pub fn reshaping(
+        &self,
+        drawing: &Drawing,
+        posing: &Posing,
+        ids: Option<&[Id]>,
+    ) -> Result<Vec<bool>, Invalid> {
+        let (named, is_at_stop) = (chosen(drawing, ids)?, self.stop.is_some());
+        let counterpart_is_named = |mark: &Mark, swap: &Id| {
+            let is_kin = |other: &Mark| {
+                other.symbol.as_ref().is_some_and(|own| own.swap == *swap) && posing.reaches(other)
+            };
+            let gap = |other: &Mark| other.form.bounds().center().distance(mark.form.bounds().center());
+            let kin = drawing.marks.iter().zip(&named).filter(|(other, _)| is_kin(other));
+            kin.min_by(|a, b| gap(a.0).total_cmp(&gap(b.0))).is_some_and(|(_, named)| *named)
+        };
+        let is_meant = |(mark, &named): (&Arc<Mark>, &bool)| match (ids, &mark.symbol) {
+            (None, _) => is_at_stop || posing.reaches(mark),
+            (_, Some(own)) if is_at_stop && !named && !posing.reaches(mark) => {
+                counterpart_is_named(mark, &own.swap)
+            }
+            _ => named,
+        };
+        Ok(drawing.marks.iter().zip(&named).map(is_meant).collect())
     }
 
     /// Changes the drawing that a layer shows at `frame`, or with no frame, each of its drawings. `change` is told
@@ -108,10 +149,10 @@ impl Batch {
 
     /// Changes the marks that `is_meant` picks, in every drawing, and leaves the rest shared.
     pub fn change_marks(&mut self, is_meant: impl Fn(&Mark) -> bool, change: impl Fn(&mut Mark)) {
-        let has_some = |drawing: &Drawing| drawing.marks.iter().any(|mark| is_meant(mark));
-        let marks =
-            drawings_where(&mut self.document.layers, has_some).flat_map(|drawing| &mut drawing.marks);
-        marks.filter(|mark| is_meant(mark)).map(Arc::make_mut).for_each(change);
+        self.document.retain_marks(is_meant, |mark| {
+            change(mark);
+            true
+        });
     }
 
     /// Ends an edit: an inbetween whose marks it has changed is now the artist's own.

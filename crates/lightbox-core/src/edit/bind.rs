@@ -59,7 +59,7 @@ impl Op for AutoBind {
             drawing.frozen = false;
             change_chosen(drawing, chosen, |mark| {
                 let bound = bound(&Mark { form: shown(mark), ..mark.clone() }, &field, &balance);
-                stored(bound, Some(&since), &armature)
+                checked(skin::unposed(bound, Some(&since)), &armature)
             })
         })
     }
@@ -91,9 +91,8 @@ pub(super) fn bound(mark: &Mark, field: &WeightField, balance: &Balance) -> Mark
     dense.with_rows(&rows.collect::<Vec<Row>>())
 }
 
-/// The mark to store, so that `skeleton` shows it where `shown` lies.
-pub(super) fn stored(shown: Mark, skeleton: Option<&Skeleton>, armature: &Armature) -> Result<Mark, Invalid> {
-    let mark = skin::unposed(shown, skeleton);
+/// A mark whose pose has been undone, unless that could not be done.
+fn checked(mark: Mark, armature: &Armature) -> Result<Mark, Invalid> {
     let flat = |_| Invalid::new("frame", "a bone is squashed flat there, so its pose cannot be undone");
     mark.check(armature).map_err(flat).map(|()| mark)
 }
@@ -133,12 +132,11 @@ impl Op for AttachMarks {
                     .collect();
                 let others = self.reads.others(frame.document, own).filter_map(|layer| frame.drawing(layer));
                 let others = others.filter(|other| other.frozen == drawing.frozen).map(|other| &**other);
-                let (beneath, skeleton) =
-                    (Beneath::new(frame, others.chain([&rest])), frame.skeleton_for(drawing));
+                let (beneath, posing) = (Beneath::new(frame, others.chain([&rest])), frame.posing(drawing));
                 change_chosen(drawing, &chosen, |mark| {
-                    let shown = Mark { form: skin::posed(mark, skeleton.as_deref()), ..mark.clone() };
+                    let shown = Mark { form: posing.form(mark), ..mark.clone() };
                     beneath.weigh(&shown).map_or(Ok(mark.clone()), |new| {
-                        stored(new, skeleton.as_deref(), &frame.document.armature)
+                        checked(posing.settled_among(new, &rest.marks), &frame.document.armature)
                     })
                 })
             },

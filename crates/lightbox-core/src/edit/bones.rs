@@ -8,6 +8,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Batch, Op};
 use crate::document::Bone;
+use crate::document::Lattice;
 use crate::geometry::Segment;
 use crate::{Color, Id, Invalid};
 
@@ -94,6 +95,7 @@ impl Op for SetBone {
             control: self.control.unwrap_or(old.control),
             locked: self.locked.unwrap_or(old.locked),
             limits: self.limits.unwrap_or(old.limits),
+            depth: old.depth,
         };
         bone.check(|other| other != id)?;
         if let Some(Some(parent)) = &self.parent {
@@ -134,6 +136,7 @@ pub(super) fn rename(batch: &mut Batch, id: &Id, name: &Id) -> Result<(), Invali
     names.filter(|old| *old == id).for_each(|old| *old = name.clone());
     batch.document.hand_over_poses(id, Some(name));
     batch.document.hand_over_anchors(id, Some(name));
+    batch.document.hand_over_driven(id, Some(name));
     batch.document.hand_over_constraints(id, &[name]);
     batch.change_marks(
         |mark| mark.follows(id),
@@ -147,7 +150,7 @@ pub(super) fn rename(batch: &mut Batch, id: &Id, name: &Id) -> Result<(), Invali
     Ok(())
 }
 
-/// Deletes a bone and its keys. Its children and its weights go to its parent.
+/// Deletes a bone, its keys, and any driver or lattice that cannot do without it. Its children and its weights go to its parent.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct RemoveBone {
@@ -156,20 +159,28 @@ pub struct RemoveBone {
 
 impl Op for RemoveBone {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        let id = &self.id;
-        let parent = batch.document.armature.require("id", id)?.parent.clone();
-        hand_down_weights(batch, id);
-        batch.document.hand_over_poses(id, None);
-        batch.document.hand_over_anchors(id, parent.as_ref());
-        let bones = &mut Arc::make_mut(&mut batch.document.armature).bones;
-        bones.retain(|bone| bone.id != *id);
-        bones
-            .iter_mut()
-            .filter(|bone| bone.parent.as_ref() == Some(id))
-            .for_each(|child| child.parent = parent.clone());
-        batch.document.hand_over_constraints(id, &[]);
-        Ok(())
+        let armature = batch.document.armature.clone();
+        armature.require("id", &self.id)?;
+        let is_lost = |own: &&Lattice| {
+            own.bones == [self.id.clone()] || own.points.iter().flatten().any(|point| *point == self.id)
+        };
+        let points = armature.lattices.iter().filter(is_lost).flat_map(|own| own.points.iter().flatten());
+        points.filter(|point| **point != self.id).chain([&self.id]).try_for_each(|id| remove(batch, id))
     }
+}
+
+fn remove(batch: &mut Batch, id: &Id) -> Result<(), Invalid> {
+    let Bone { parent, depth, .. } = batch.document.armature.require("id", id)?.clone();
+    hand_down_weights(batch, id);
+    batch.document.hand_over_poses(id, None);
+    batch.document.hand_over_anchors(id, parent.as_ref());
+    batch.document.hand_over_driven(id, None);
+    let bones = &mut Arc::make_mut(&mut batch.document.armature).bones;
+    bones.retain(|bone| bone.id != *id);
+    let children = bones.iter_mut().filter(|bone| bone.parent.as_ref() == Some(id));
+    children.for_each(|child| (child.parent, child.depth) = (parent.clone(), child.depth.or(depth)));
+    batch.document.hand_over_constraints(id, &[]);
+    Ok(())
 }
 
 /// Chooses how art bends at a joint.

@@ -76,13 +76,19 @@ impl Op for BucketFill {
         )?;
 
         let frame = batch.frame(self.frame);
-        let mut forms = posed_forms(&frame, own);
+        let (marks, shown) =
+            (frame.drawing(own).map_or(&[][..], |drawing| &drawing.marks), posed_forms(&frame, own));
         let first_stroke =
-            forms.iter().position(|form| matches!(form, Form::Stroke(_))).unwrap_or(forms.len());
+            marks.iter().position(|mark| matches!(mark.form, Form::Stroke(_))).unwrap_or(marks.len());
         let covers =
             |form: &Form| matches!(form, Form::Fill(fill) if contour::contains(&fill.contours, self.at));
-        let place = forms.iter().rposition(covers).map_or(0, |under| under + 1).max(first_stroke);
-        forms.extend(self.reads.others(document, index).flat_map(|layer| posed_forms(&frame, layer)));
+        let under = shown
+            .iter()
+            .rfind(|(_, form)| covers(form))
+            .and_then(|(under, _)| marks.iter().position(|mark| mark.id == under.id));
+        let place = under.map_or(0, |under| under + 1).max(first_stroke);
+        let others = self.reads.others(document, index).flat_map(|layer| posed_forms(&frame, layer));
+        let forms = Vec::from_iter(shown.into_iter().chain(others).map(|(_, form)| form));
         let contours = enclosed_region(&forms, canvas.max, self.at, self.gap);
         Invalid::unless(!contours.is_empty(), "at", "there is no space to fill here, only a line")?;
 

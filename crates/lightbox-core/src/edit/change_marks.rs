@@ -8,6 +8,7 @@ use super::batch::{change_chosen, chosen};
 use super::{Batch, Op};
 use crate::document::{BonePose, Drawing, Mark};
 use crate::rig::Motion;
+use crate::skin::Posing;
 use crate::{Id, Invalid, skin};
 
 /// Deletes strokes and fills.
@@ -67,14 +68,46 @@ impl Op for MoveMarks {
             width: pose.scale.abs().min_element(),
             ..Motion::NONE.then_local(self.pivot, DVec2::X, &pose)
         };
-        batch.rework(&self.layer, Some(self.frame), self.marks.as_deref(), |frame, drawing, chosen| {
-            let skeleton = frame.skeleton_for(drawing).filter(|_| self.posed);
-            if !drawing.is_live() {
-                carry_anchors(drawing, chosen, &motion)?;
+        let (stop, drawing) = (batch.stop.clone(), batch.drawing(&self.layer, self.frame)?.1);
+        let posing = if self.posed || stop.is_some() {
+            batch.frame(self.frame).posing(drawing)
+        } else {
+            Posing::default()
+        };
+        let chosen = if stop.is_some() {
+            batch.reshaping(drawing, &posing, self.marks.as_deref())
+        } else {
+            chosen(drawing, self.marks.as_deref())
+        }?;
+        batch.rework(&self.layer, Some(self.frame), None, |frame, drawing, _| {
+            if !drawing.is_live() && stop.is_none() {
+                carry_anchors(drawing, &chosen, &motion)?;
             }
-            change_chosen(drawing, chosen, |mark| {
-                let form = skin::moved(&skin::posed(mark, skeleton.as_deref()), &motion);
-                let moved = skin::unposed(Mark { form, ..mark.clone() }, skeleton.as_deref());
+            change_chosen(drawing, &chosen, |mark| {
+                let moved = match &stop {
+                    Some(stop) => {
+                        let shift = |point: DVec2| {
+                            (motion.transform.transform_point2(point) - point).extend(libm::log(motion.width))
+                        };
+                        posing.reshaped(
+                            mark.clone(),
+                            posing.form(mark).positions().into_iter().map(shift),
+                            Some(stop),
+                        )
+                    }
+                    None => {
+                        let fixes = mark.fixes_through(|point| {
+                            posing.matrix(mark, point).inverse()
+                                * motion.transform.matrix2
+                                * posing.matrix(mark, point)
+                        });
+                        posing.unposed(Mark {
+                            form: skin::moved(&posing.form(mark), &motion),
+                            fixes,
+                            ..mark.clone()
+                        })
+                    }
+                };
                 let too_far = |error| {
                     Invalid::new("", format_args!("mark {:?} would be out of range: {error}", mark.id))
                 };

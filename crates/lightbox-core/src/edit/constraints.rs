@@ -19,7 +19,7 @@ fn put(batch: &mut Batch, constraint: Constraint) -> Result<(), Invalid> {
         None => armature.constraints.push(constraint.clone()),
     }
     armature.check_constraint(&constraint)?;
-    armature.solving_order().map(drop)
+    armature.solving_order().and(armature.check_driver_cycles())
 }
 
 macro_rules! added_as {

@@ -10,11 +10,8 @@ use super::{Batch, Op};
 use crate::document::{Drawing, Form, Mark, Stroke};
 use crate::geometry::contour::{self, Contour, edges};
 use crate::geometry::{Rect, Segment};
-use crate::skin::{fill_piece, stroke_piece};
+use crate::skin::{SAME_PLACE, fill_piece, stroke_piece};
 use crate::{Id, Invalid};
-
-/// Cuts nearer than this to a control point or to each other, in segments, count as one.
-const SAME_PLACE: f64 = 1e-6;
 
 /// Splits strokes and fills where they cross a border. The pieces of mark `m` are `m.1`, `m.2` and so on:
 /// along a stroke in order, and for a fill the outside and then the inside.
@@ -56,12 +53,9 @@ pub(super) fn cut_along(drawing: &mut Drawing, chosen: &[bool], region: &Contour
             drawing.marks.push(mark);
             continue;
         }
-        let (prefix, whole) = (format!("{}.", mark.id), mark.piece_of.as_ref().unwrap_or(&mark.id));
-        for (number, piece) in (1..).zip(pieces) {
-            let id = Id::fresh(&prefix, number, |id| taken.contains(id));
-            taken.insert(id.clone());
-            drawing.marks.push(Arc::new(Mark { id, piece_of: Some(whole.clone()), ..piece }));
-        }
+        drawing
+            .marks
+            .extend((1..).zip(pieces).map(|(number, piece)| Arc::new(mark.piece(piece, number, &mut taken))));
     }
     now_chosen
 }

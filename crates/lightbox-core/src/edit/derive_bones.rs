@@ -45,8 +45,19 @@ impl Op for SplitBone {
             bone.tip = if bone.id == *id { joint } else { bone.tip };
             bone.parent.iter_mut().filter(|parent| *parent == id).for_each(|parent| *parent = into.clone());
         }
-        armature.bones.push(Bone { id: into.clone(), parent: Some(id.clone()), head: joint, ..old.clone() });
+        armature.bones.push(Bone {
+            id: into.clone(),
+            parent: Some(id.clone()),
+            head: joint,
+            depth: None,
+            ..old.clone()
+        });
         armature.sort();
+        armature
+            .lattices
+            .iter_mut()
+            .filter(|own| own.bones.contains(id))
+            .for_each(|own| own.bones.push(into.clone()));
         let is_beyond = |anchor: &&mut Anchor| anchor.bone == *id && old.segment().project(anchor.at) > at;
         armature.anchors.iter_mut().filter(is_beyond).for_each(|anchor| anchor.bone = into.clone());
         batch.document.copy_stretch(id, into);

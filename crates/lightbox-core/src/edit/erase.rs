@@ -14,7 +14,7 @@ use crate::geometry::contour::{self, Contour};
 use crate::geometry::{Rect, Segment, Stretch, lerp, nearest_on};
 use crate::query::{Ink, Rub};
 use crate::rig::Skeleton;
-use crate::skin::{blended_transform, fill_piece, row_inside};
+use crate::skin::{Posing, blended_transform, fill_piece, row_inside};
 use crate::{Id, Invalid, limits};
 
 /// Antialiasing reaches this far beyond a stroke's dabs, in pixels.
@@ -57,29 +57,32 @@ impl Op for Erase {
         let points = self.path.iter().map(|&[x, y, pressure]| [x, y, pressure * self.size / 2.0]).collect();
         let pass = Erasure { points, hardness: self.hardness, stretch: Stretch::NONE };
         let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
-        let frame = batch.frame(self.frame);
+        let posing = batch.frame(self.frame).posing(drawing);
         if self.mode != EraseMode::Partial {
             let path: Vec<DVec2> = self.path.iter().map(|&[x, y, _]| DVec2::new(x, y)).collect();
             let remove = if self.mode == EraseMode::Whole { trim::without_touched } else { trim::trimmed };
-            let marks = remove(
-                &drawing.marks,
-                &frame.pose_marks(drawing, |_, form| form),
-                &Rub::new(&path, self.size / 2.0),
-            );
+            let posed: Vec<_> = drawing
+                .marks
+                .par_iter()
+                .map(|mark| posing.reaches(mark).then(|| posing.form(mark)))
+                .collect();
+            let marks = remove(&drawing.marks, &posed, &Rub::new(&path, self.size / 2.0));
             batch.drawing_mut(&self.layer, self.frame)?.marks = marks;
             return Ok(());
         }
-        let skeleton = frame.skeleton_for(drawing);
+
         let reach =
             Rect::around(pass.capsules().flat_map(|(line, _)| [line.0, line.1])).grown(self.size / 2.0);
-        let erase = |mark: &Arc<Mark>| match (&mark.form, crate::skin::posed(mark, skeleton.as_deref())) {
-            (_, posed) if !posed.may_reach(reach.grown(FRINGE)) => Some(mark.clone()),
+        let erase = |mark: &Arc<Mark>| match (&mark.form, posing.form(mark)) {
+            (_, posed) if !posed.may_reach(reach.grown(FRINGE)) || !posing.reaches(mark) => {
+                Some(mark.clone())
+            }
             (Form::Stroke(stroke), Form::Stroke(posed)) => {
                 Some(erase_stroke(mark, stroke, &posed, &pass, reach))
                     .filter(|erased| Arc::ptr_eq(erased, mark) || !is_gone(erased))
             }
-            (Form::Fill(fill), Form::Fill(posed)) => {
-                erase_fill(mark, fill, &unposed_capsules(mark, &posed, skeleton.as_deref(), &pass))
+            (_, Form::Fill(posed)) => {
+                erase_fill(mark, &posing, &unposed_capsules(mark, &posed, posing.skeleton.as_deref(), &pass))
             }
             _ => Some(mark.clone()),
         };
@@ -203,11 +206,13 @@ fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass
 
 /// A fill's inside has no bind space of its own, so its mask is cut into its outline. Nothing is left of
 /// one that is wholly erased.
-fn erase_fill(mark: &Arc<Mark>, fill: &Fill, taken: &[Contour]) -> Option<Arc<Mark>> {
+fn erase_fill(mark: &Arc<Mark>, posing: &Posing, taken: &[Contour]) -> Option<Arc<Mark>> {
+    let shaped = Mark { form: posing.shaped(mark).unwrap_or_else(|| mark.form.clone()), ..Mark::clone(mark) };
+    let Form::Fill(fill) = &shaped.form else { return Some(mark.clone()) };
     let taken = contour::nonzero(taken);
     if contour::area(&contour::intersection(&fill.contours, &taken)) < 1e-6 {
         return Some(mark.clone());
     }
     let left = contour::difference(&fill.contours, &taken);
-    (!left.is_empty()).then(|| Arc::new(fill_piece(mark, fill, left)))
+    (!left.is_empty()).then(|| Arc::new(posing.unshaped(fill_piece(&shaped, fill, left))))
 }

@@ -11,7 +11,7 @@ use crate::animate::Ease;
 use crate::document::{BonePose, Channel, CurveId, Handle, Key, PoseTrack};
 use crate::{Id, Invalid, limits};
 
-/// Keys bones at a frame. Only the channels that are named get a key.
+/// Keys bones, dials and symbols at a frame. Only the channels that are named get a key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct KeyPose {
@@ -19,7 +19,14 @@ pub struct KeyPose {
     /// The way toward the next key.
     #[serde(default)]
     pub ease: Ease,
+    #[serde(default)]
     pub bones: BTreeMap<Id, BoneKey>,
+    /// By driver.
+    #[serde(default)]
+    pub dials: BTreeMap<Id, super::Reading>,
+    /// By swap: the symbol that shows from this frame on, or `null` to leave that to the drivers.
+    #[serde(default)]
+    pub symbols: BTreeMap<Id, Option<Id>>,
 }
 
 /// Offsets from the bind pose, about the bone's head.
@@ -34,18 +41,57 @@ pub struct BoneKey {
     /// Along the bone and across it. A negative factor mirrors the bone and all below it.
     #[schemars(with = "Option<[f64; 2]>")]
     pub scale: Option<DVec2>,
+    /// What is added to its depth, and to that of the bones which inherit it, from this frame on.
+    pub depth: Option<f64>,
+}
+
+impl BoneKey {
+    /// A pose with these channels in place of its own.
+    pub(super) fn over(&self, pose: BonePose) -> BonePose {
+        BonePose {
+            rotate: self.rotate.unwrap_or(pose.rotate),
+            translate: self.translate.unwrap_or(pose.translate),
+            scale: self.scale.unwrap_or(pose.scale),
+        }
+    }
+}
+
+impl From<BonePose> for BoneKey {
+    fn from(BonePose { rotate, translate, scale }: BonePose) -> Self {
+        Self { rotate: Some(rotate), translate: Some(translate), scale: Some(scale), depth: None }
+    }
 }
 
 impl Op for KeyPose {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         Invalid::bad_frame("frame", self.frame)?;
-        for (bone, &BoneKey { rotate, translate, scale }) in &self.bones {
+        let put = |batch: &mut Batch, of: &Id, channel, value| {
+            KeyChange {
+                value: Some(value),
+                ease: Some(self.ease),
+                ..KeyChange::of(CurveId::bone(of, channel), self.frame)
+            }
+            .apply(batch)
+            .map_err(|error| Invalid::new(of, error.problem))
+        };
+        for (dial, &reading) in &self.dials {
+            let count = if let super::Reading::Pad(_) = reading { 2 } else { 1 };
+            (0..count)
+                .try_for_each(|axis| put(batch, dial, Channel::DIAL[axis], DVec2::from(reading)[axis]))
+                .map_err(|error| error.within("dials"))?;
+        }
+        for (swap, symbol) in &self.symbols {
+            let own = batch.document.armature.require_swap("symbols", swap)?;
+            let place = symbol.as_ref().map(|symbol| own.require("symbols", symbol)).transpose()?;
+            put(batch, swap, Channel::Symbol, place.map_or(Channel::Symbol.rest(), |place| place as f64))?;
+        }
+        for (bone, key @ &BoneKey { rotate, translate, scale, depth }) in &self.bones {
             batch.document.armature.require("bones", bone)?;
-            let pose = BonePose {
-                rotate: rotate.unwrap_or_default(),
-                translate: translate.unwrap_or_default(),
-                scale: scale.unwrap_or_default(),
-            };
+            depth
+                .into_iter()
+                .try_for_each(|depth| put(batch, bone, Channel::Depth, depth))
+                .map_err(|error| error.within("bones"))?;
+            let pose = key.over(BonePose::default());
             pose.check().map_err(|error| error.within(bone).within("bones"))?;
             let named = [
                 rotate.is_some(),
@@ -75,7 +121,7 @@ pub struct SetKeys {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct KeyChange {
-    /// The bone or the constraint. Left out for the camera.
+    /// The bone, constraint, dial or swap. Left out for the camera.
     pub of: Option<Id>,
     pub channel: Channel,
     pub frame: u32,
@@ -127,7 +173,7 @@ impl KeyChange {
         let key = Key {
             frame,
             value: self.value.unwrap_or(old.value),
-            ease: self.ease.unwrap_or(old.ease),
+            ease: if self.channel.holds() { Ease::Hold } else { self.ease.unwrap_or(old.ease) },
             arrive: self.arrive.or(old.arrive),
             leave: self.leave.or(old.leave.filter(|_| self.ease.is_none())),
         };

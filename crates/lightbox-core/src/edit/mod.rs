@@ -18,18 +18,25 @@ mod copy;
 mod cut;
 mod cut_part;
 mod derive_bones;
+mod draw_into;
+mod drivers;
 mod erase;
 mod exposure;
 mod inbetween;
 mod keys;
+mod lattices;
 mod layers;
 mod paint_weights;
 mod poses;
+mod redraw;
 mod references;
 mod repair;
 mod retime;
 mod scene;
 mod script;
+mod sound;
+mod stops;
+mod swaps;
 mod switch;
 mod trim;
 mod weights;
@@ -52,10 +59,13 @@ pub use copy::CopyMarks;
 pub use cut::CutMarks;
 pub use cut_part::CutPart;
 pub use derive_bones::{MirrorBones, SplitBone};
+pub use draw_into::{DrawInto, Focus};
+pub use drivers::{AddDriver, DriveDepth, DriveSymbol, RemoveDriver, SetDepth, SetDriver};
 pub use erase::{Erase, EraseMode};
 pub use exposure::{AddDrawing, RemoveDrawing, SetDrawing};
 pub use inbetween::{Inbetween, PairMarks};
 pub use keys::{BoneKey, KeyChange, KeyPose, KeysAt, RemoveKeys, SetKeys, SetStep};
+pub use lattices::{AddLattice, RemoveLattice};
 pub use layers::{AddLayer, MoveLayer, RemoveLayer, SetLayer};
 pub use paint_weights::{PaintMode, PaintWeights};
 pub use poses::{Flip, PastePose, RemovePose, SavePose};
@@ -68,6 +78,9 @@ pub use script::{EditError, ScriptError, parse_script, script_schema};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
+pub use sound::{Cues, LipSync, RemoveSound, SetSound};
+pub use stops::{AddStop, DrivePose, MatchStop, MoveStop, Reading, RemoveStop};
+pub use swaps::{AddSwap, AddSymbol, AssignSymbol, RemoveSwap, RemoveSymbol, RenameSymbol, SetSwap};
 pub use switch::{BakeConstraint, SwitchIk, SwitchParent};
 pub use weights::{BindMarks, MirrorWeights, PruneWeights, Side, UnbindMarks};
 
@@ -169,6 +182,30 @@ edits! {
     "switchIk" SwitchIk,
     "switchParent" SwitchParent,
     "bakeConstraint" BakeConstraint,
+    "setDepth" SetDepth,
+    "addDriver" AddDriver,
+    "setDriver" SetDriver,
+    "removeDriver" RemoveDriver,
+    "driveDepth" DriveDepth,
+    "driveSymbol" DriveSymbol,
+    "addStop" AddStop,
+    "moveStop" MoveStop,
+    "removeStop" RemoveStop,
+    "drivePose" DrivePose,
+    "drawInto" DrawInto,
+    "matchStop" MatchStop,
+    "addSwap" AddSwap,
+    "setSwap" SetSwap,
+    "removeSwap" RemoveSwap,
+    "addSymbol" AddSymbol,
+    "renameSymbol" RenameSymbol,
+    "removeSymbol" RemoveSymbol,
+    "assignSymbol" AssignSymbol,
+    "addLattice" AddLattice,
+    "removeLattice" RemoveLattice,
+    "setSound" SetSound,
+    "removeSound" RemoveSound,
+    "lipSync" LipSync,
     "keyPose" KeyPose,
     "setStep" SetStep,
     "setKeys" SetKeys,

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::{Batch, Op};
 use crate::document::{Mark, PenPoint, Row, SeedPath, one};
 use crate::geometry::{Rect, Segment, SegmentIndex, lerp, smoothstep};
-use crate::rig::Skeleton;
-use crate::skin::{self, Balance, Blur, Lever, refined, segment_ends};
+use crate::skin::Posing;
+use crate::skin::{Balance, Blur, Lever, refined, segment_ends};
 use crate::{Id, Invalid, limits};
 
 /// The brush has its full strength within this share of its radius.
@@ -79,9 +79,9 @@ impl Op for PaintWeights {
             armature.require_deforming("", armature.partner(&self.bone)).map_or(&self.bone, |bone| &bone.id);
         let levers = [balance.lever(&self.bone), balance.lever(partner)];
         let steps = (0..path.len()).map(|at| [path.point(at.saturating_sub(1)), path.point(at)]).collect();
-        let mut pass = Pass { edit: self, steps, skeleton: None };
+        let mut pass = Pass { edit: self, steps, posing: Posing::default() };
         batch.rework(&self.layer, Some(self.frame), self.marks.as_deref(), |frame, drawing, chosen| {
-            pass.skeleton = frame.skeleton_for(drawing);
+            pass.posing = frame.posing(drawing);
             drawing.marks = pass.painted(&drawing.marks, chosen, &balance, &levers);
             Ok(())
         })
@@ -91,7 +91,7 @@ impl Op for PaintWeights {
 struct Pass<'a> {
     edit: &'a PaintWeights,
     steps: Vec<[PenPoint; 2]>,
-    skeleton: Option<Arc<Skeleton>>,
+    posing: Posing,
 }
 
 /// A mark, and how strongly each of its points is touched, by the brush and by its mirror image.
@@ -181,7 +181,7 @@ impl Pass<'_> {
     }
 
     fn shown(&self, mark: &Mark) -> Vec<DVec2> {
-        skin::posed(mark, self.skeleton.as_deref()).positions()
+        self.posing.form(mark).positions()
     }
 
     fn cuts(&self, segment: Segment, is_touched: impl FnOnce() -> bool) -> Vec<f64> {

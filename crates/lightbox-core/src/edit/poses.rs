@@ -68,7 +68,7 @@ pub enum Flip {
 }
 
 /// Keys a pose on a frame: each bone's turn, and those of its other channels that are animated or not at rest.
-/// A channel that had no key in the clip also gets keys at rest, on the clip's first frame and at the bone's other keys.
+/// The pose of a frame has its dials too. A channel that had no key in the clip also gets keys at rest, on the clip's first frame and at the bone's other keys.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct PastePose {
@@ -86,6 +86,36 @@ pub struct PastePose {
 }
 
 impl PastePose {
+    /// For the dials that are animated or not at rest, and the symbols that the stage has chosen.
+    fn dial_keys(&self, batch: &Batch) -> Vec<KeyChange> {
+        let (document, shown, mut keys) =
+            (&batch.document, batch.frame(self.from_frame.unwrap_or(self.frame)), Vec::new());
+        for (driver, reading) in document
+            .armature
+            .drivers
+            .iter()
+            .zip(&shown.readings)
+            .filter(|(driver, _)| driver.dial().is_some())
+        {
+            for (axis, curve) in
+                Channel::DIAL.map(|channel| CurveId::bone(&driver.id, channel)).into_iter().enumerate()
+            {
+                if !document.pose_track.span(self.frame).keys(document.pose_track.keys(&curve)).is_empty()
+                    || reading[axis] != driver.rest()[axis]
+                {
+                    keys.extend(KeyChange::from_rest(document, curve, self.frame, reading[axis]));
+                }
+            }
+        }
+        for (swap, symbol) in &batch.stage.symbols {
+            let place = document.armature.swap(swap).and_then(|own| own.require("", symbol).ok());
+            keys.extend(place.into_iter().flat_map(|place| {
+                KeyChange::from_rest(document, CurveId::bone(swap, Channel::Symbol), self.frame, place as f64)
+            }));
+        }
+        keys
+    }
+
     /// Keys the pose that shows.
     pub fn at(frame: u32) -> Self {
         Self { frame, pose: None, from_frame: None, flip: Flip::None, bones: None, clipboard: None }
@@ -120,10 +150,16 @@ impl Op for PastePose {
             for channel in Channel::BONE {
                 let curve = CurveId::bone(bone, channel);
                 let is_animated = !track.span(self.frame).keys(track.keys(&curve)).is_empty();
-                if channel == Channel::Rotate || is_animated || own[channel] != channel.rest() {
+                if channel == Channel::Rotate && armature.lattice_of(bone).is_none()
+                    || is_animated
+                    || own[channel] != channel.rest()
+                {
                     changes.extend(KeyChange::from_rest(&batch.document, curve, self.frame, own[channel]));
                 }
             }
+        }
+        if self.pose.is_none() && self.clipboard.is_none() && self.bones.is_none() {
+            changes.extend(self.dial_keys(batch));
         }
         changes.iter().try_for_each(|change| change.apply(batch))
     }

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
-use crate::document::{ImageFile, Reference};
+use crate::document::{EmbeddedFile, Reference};
 use crate::{Id, Invalid};
 
 /// Adds or changes a picture that only the window shows. A new one needs `file` or `image`, and is as high
@@ -18,7 +18,7 @@ pub struct SetReference {
     pub id: Id,
     /// A PNG or JPEG, relative to the script. The document keeps a copy.
     pub file: Option<PathBuf>,
-    pub image: Option<ImageFile>,
+    pub image: Option<EmbeddedFile>,
     #[schemars(with = "Option<[f64; 2]>")]
     pub center: Option<DVec2>,
     pub height: Option<f64>,

@@ -2,23 +2,24 @@
 
 use std::sync::Arc;
 
-use glam::{DMat2, DVec2};
+use super::redraw::Redraw;
+use glam::{DVec2, DVec3};
 use rayon::prelude::*;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::batch::chosen;
 use super::{Batch, Op};
-use crate::document::{Fill, Form, Mark, PenPoint, SeedPath, Stroke};
+use crate::document::{Form, Mark, PenPoint, SeedPath};
 use crate::geometry::Rect;
-use crate::rig::Skeleton;
-use crate::skin::{self, blended_transform, subdivided};
+use crate::skin::subdivided;
 use crate::{Id, Invalid, limits};
 
 /// The brush acts each time that it has gone this share of its radius.
 const STEP: f64 = 0.2;
 /// How much one such act thickens a line at the centre, at full strength.
 const THICKENING: f64 = 0.1;
+/// The most pixels between the points of a redrawn line.
+const REDRAWN_STEP: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -29,6 +30,8 @@ pub enum RepairMode {
     Smooth,
     Thicken,
     Thin,
+    /// Lays the nearest stretch of a line onto the path. What lies within the radius of it goes along.
+    Redraw,
 }
 
 /// Passes a soft brush over the marks.
@@ -60,13 +63,37 @@ impl Op for Repair {
             touches.extend((1..=steps as u32).map(|step| from.toward(&to, f64::from(step) / steps)));
         }
         let (_, drawing) = batch.drawing(&self.layer, self.frame)?;
-        let (chosen, armature) = (chosen(drawing, self.marks.as_deref())?, &batch.document.armature);
-        let skeleton = batch.frame(self.frame).skeleton_for(drawing);
-        let reach = Rect::around(touches.iter().map(|touch| touch.position)).grown(self.radius);
+        let (posing, armature) = (batch.frame(self.frame).posing(drawing), &batch.document.armature);
+        let chosen = batch.reshaping(drawing, &posing, self.marks.as_deref())?;
+        let reach = Rect::around(touches.iter().map(|touch| touch.position))
+            .grown(self.radius * if self.mode == RepairMode::Redraw { 3.0 } else { 1.0 });
+        let lines = drawing
+            .marks
+            .iter()
+            .zip(&chosen)
+            .filter(|(mark, chosen)| **chosen && posing.reaches(mark))
+            .map(|(mark, _)| posing.form(mark));
+        let path = Vec::from_iter((0..path.len()).map(|index| path.point(index).position));
+        let redraw = (self.mode == RepairMode::Redraw)
+            .then(|| Redraw::new(lines.filter(|form| form.may_reach(reach)), &path, self.radius))
+            .flatten();
         let mend = |(mark, chosen): (&Arc<Mark>, bool)| {
-            let is_near = chosen && skin::posed(mark, skeleton.as_deref()).may_reach(reach);
-            let mended = is_near.then(|| self.mended(mark, skeleton.as_deref(), &touches)).flatten();
-            mended.filter(|mended| mended.check(armature).is_ok()).map_or_else(|| mark.clone(), Arc::new)
+            let is_near = chosen && posing.form(mark).may_reach(reach);
+            let mended = is_near.then(|| {
+                let mark = subdivided(
+                    mark,
+                    (self.radius / 8.0).clamp(1.0, if redraw.is_some() { REDRAWN_STEP } else { f64::MAX }),
+                );
+                let shifts = self.shifts(&posing.form(&mark), &touches, redraw.as_ref());
+                shifts
+                    .iter()
+                    .any(|&shift| shift != DVec3::ZERO)
+                    .then(|| posing.reshaped(mark, shifts, batch.stop.as_ref()))
+            });
+            mended
+                .flatten()
+                .filter(|mended| mended.check(armature).is_ok())
+                .map_or_else(|| mark.clone(), Arc::new)
         };
         let marks = drawing.marks.par_iter().zip(chosen).map(mend).collect();
         batch.drawing_mut(&self.layer, self.frame)?.marks = marks;
@@ -75,14 +102,15 @@ impl Op for Repair {
 }
 
 impl Repair {
-    /// Nothing if the brush leaves the mark as it is.
-    fn mended(&self, mark: &Mark, skeleton: Option<&Skeleton>, touches: &[PenPoint]) -> Option<Mark> {
-        let mark = subdivided(mark, (self.radius / 8.0).max(1.0));
-        let shown = skin::posed(&mark, skeleton).positions();
+    /// What the brush does to each point of a form, as `Fix::shifts` says it.
+    fn shifts(&self, form: &Form, touches: &[PenPoint], redraw: Option<&Redraw>) -> Vec<DVec3> {
+        let shown = form.positions();
+        if let Some(redraw) = redraw {
+            return shown.into_iter().map(|point| redraw.shift(point).extend(0.0)).collect();
+        }
         let (mut points, mut widths) = (shown.clone(), vec![1.0; shown.len()]);
-        let (lengths, closed) = (mark.form.run_lengths(), matches!(mark.form, Form::Fill(_)));
-        let mut first = 0;
-        for length in lengths {
+        let (mut first, closed) = (0, matches!(form, Form::Fill(_)));
+        for length in form.run_lengths() {
             self.brush(
                 &mut points[first..first + length],
                 &mut widths[first..first + length],
@@ -91,45 +119,9 @@ impl Repair {
             );
             first += length;
         }
-        if points == shown && (closed || widths.iter().all(|&width| width == 1.0)) {
-            return None;
-        }
-        let moved = |index: usize| {
-            let posing = mark.weights.as_ref().zip(skeleton);
-            let posing =
-                posing.map(|(weights, skeleton)| blended_transform(&weights.at(index), skeleton).matrix2);
-            posing
-                .filter(|matrix| matrix.determinant().abs() > skin::LEAST_AREA)
-                .unwrap_or(DMat2::IDENTITY)
-                .inverse()
-                * (points[index] - shown[index])
-        };
-        let form = match &mark.form {
-            Form::Stroke(stroke) => {
-                let (old, mut placed) = (stroke.points(), stroke.points().to_vec());
-                placed.iter_mut().enumerate().for_each(|(index, point)| point.position += moved(index));
-                for index in 0..placed.len() {
-                    let (before, after) = (index.saturating_sub(1), (index + 1).min(placed.len() - 1));
-                    let (was, is) = (
-                        old[after].position - old[before].position,
-                        placed[after].position - placed[before].position,
-                    );
-                    if let Some(turn) =
-                        crate::geometry::turn_between(was, is).try_normalize().filter(|_| was != is)
-                    {
-                        placed[index].turn = turn.as_vec2().rotate(old[index].turn).normalize();
-                    }
-                    placed[index].width *= widths[index] as f32;
-                }
-                Form::Stroke(Stroke { placed: Some(placed.into()), ..stroke.clone() })
-            }
-            Form::Fill(fill) => {
-                let mut contours = fill.contours.to_vec();
-                contours.iter_mut().flatten().enumerate().for_each(|(index, point)| *point += moved(index));
-                Form::Fill(Fill { contours: contours.into(), ..fill.clone() })
-            }
-        };
-        Some(Mark { form, ..mark })
+        (0..shown.len())
+            .map(|at| (points[at] - shown[at]).extend(if closed { 0.0 } else { libm::log(widths[at]) }))
+            .collect()
     }
 
     fn brush(&self, points: &mut [DVec2], widths: &mut [f64], closed: bool, touches: &[PenPoint]) {
@@ -152,6 +144,7 @@ impl Repair {
                         *point += (self.local_mean(&before, at, closed) - *point) * pull * touch.pressure
                     }
                     RepairMode::Thicken => *width *= 1.0 + THICKENING * pull * touch.pressure,
+                    RepairMode::Redraw => {}
                     RepairMode::Thin => *width /= 1.0 + THICKENING * pull * touch.pressure,
                 }
             }

@@ -42,7 +42,7 @@ pub fn script_schema() -> schemars::Schema {
     schema
 }
 
-fn parse_edit(index: usize, text: &str) -> Result<Edit, EditError> {
+pub(super) fn parse_edit(index: usize, text: &str) -> Result<Edit, EditError> {
     let fail = |op: Option<&str>, invalid| EditError { index, op: op.map(str::to_owned), invalid };
     let mut fields = match serde_json::from_str(text) {
         Ok(Value::Object(fields)) => fields,

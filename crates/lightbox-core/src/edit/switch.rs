@@ -87,11 +87,12 @@ impl Op for SwitchIk {
         let Constraint::Ik(ik) = constraint else {
             return Err(Invalid::new("id", "is not an IK constraint"));
         };
-        let (Frame { pose, skeleton, .. }, armature) =
-            (Frame::new(&document, self.frame), &document.armature);
+        let (shown, armature) = (Frame::new(&document, self.frame), &document.armature);
+        let Frame { pose, skeleton, .. } = &shown;
         let own = |bone: &Id| pose.get(bone).copied().unwrap_or_default();
-        let mut values =
-            Vec::from_iter(constraint.bones().into_iter().flat_map(|bone| channels(bone, own(bone))));
+        let mut values = Vec::from_iter(
+            constraint.bones().into_iter().flat_map(|bone| channels(bone, shown.undriven(bone, own(bone)))),
+        );
         values.push((CurveId::bone(&self.id, Channel::Mix), self.on.into()));
         if self.on {
             let bones = ik.bones.iter().filter_map(|id| armature.bone(id)).map(|bone| skeleton.segment(bone));
@@ -115,8 +116,8 @@ impl Op for SwitchIk {
                 ..own(&target.id)
             };
             values.extend(
-                channels(&target.id, placed)
-                    .chain([(CurveId::bone(&self.id, Channel::Bend), bend_of(armature, &pose, &ik.bones))]),
+                channels(&target.id, shown.undriven(&target.id, placed))
+                    .chain([(CurveId::bone(&self.id, Channel::Bend), bend_of(armature, pose, &ik.bones))]),
             );
         }
         key_from(batch, frame, values)
@@ -166,6 +167,7 @@ impl Op for SwitchParent {
             &frame.pose.get(&bone.id).copied().unwrap_or_default(),
             frame.skeleton.parent_motion(bone),
         );
+        let pose = frame.undriven(&bone.id, pose);
         let pose = BonePose {
             rotate: nearest_turn(
                 pose.rotate,
@@ -222,11 +224,12 @@ impl Op for BakeConstraint {
             frames
                 .clone()
                 .filter(|&frame| stepped(track, frame) == frame)
-                .map(|frame| (frame, Frame::new(&document, frame).pose)),
+                .map(|frame| (frame, Frame::new(&document, frame))),
         );
         for curve in bones.iter().flat_map(|bone| Channel::BONE.map(|channel| CurveId::bone(bone, channel))) {
-            let own = |pose: &crate::document::Pose| {
-                curve.of.as_ref().and_then(|bone| pose.get(bone)).copied().unwrap_or_default()[curve.channel]
+            let own = |frame: &Frame| {
+                let own = |bone| frame.undriven(bone, frame.pose.get(bone).copied().unwrap_or_default());
+                curve.of.as_ref().map(own).unwrap_or_default()[curve.channel]
             };
             if poses.iter().any(|(frame, pose)| own(pose) != document.value(&curve, *frame)) {
                 poses.iter().for_each(|(frame, pose)| {

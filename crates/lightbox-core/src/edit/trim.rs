@@ -13,18 +13,25 @@ use crate::skin::stroke_piece;
 /// A leftover shorter than this many segments is no stroke at all.
 const LEAST_PIECE: f64 = 1e-6;
 
-/// The marks without the strokes that `rub` touches. `posed` goes with `marks`.
-pub(super) fn without_touched(marks: &[Arc<Mark>], posed: &[Form], rub: &Rub) -> Vec<Arc<Mark>> {
+/// The marks without the strokes that `rub` touches. `posed` goes with `marks`, and has nothing for one that is out of reach.
+pub(super) fn without_touched(marks: &[Arc<Mark>], posed: &[Option<Form>], rub: &Rub) -> Vec<Arc<Mark>> {
     let is_touched = |form: &Form| matches!(form, Form::Stroke(_)) && rub.touches(form);
-    marks.iter().zip(posed).filter(|(_, form)| !is_touched(form)).map(|(mark, _)| mark.clone()).collect()
+    marks
+        .iter()
+        .zip(posed)
+        .filter(|(_, form)| !form.as_ref().is_some_and(is_touched))
+        .map(|(mark, _)| mark.clone())
+        .collect()
 }
 
 /// The marks with each stretch between crossings gone, if `rub` touches it.
-pub(super) fn trimmed(marks: &[Arc<Mark>], posed: &[Form], rub: &Rub) -> Vec<Arc<Mark>> {
+pub(super) fn trimmed(marks: &[Arc<Mark>], posed: &[Option<Form>], rub: &Rub) -> Vec<Arc<Mark>> {
     let mut taken: FxHashSet<Id> = marks.iter().map(|mark| mark.id.clone()).collect();
     let mut kept = Vec::new();
     for (index, (mark, form)) in marks.iter().zip(posed).enumerate() {
-        let (Form::Stroke(stroke), Form::Stroke(shown), true) = (&mark.form, form, rub.touches(form)) else {
+        let (Form::Stroke(stroke), Some(Form::Stroke(shown))) =
+            (&mark.form, form.as_ref().filter(|form| rub.touches(form)))
+        else {
             kept.push(mark.clone());
             continue;
         };
@@ -55,10 +62,11 @@ pub(super) fn trimmed(marks: &[Arc<Mark>], posed: &[Form], rub: &Rub) -> Vec<Arc
 }
 
 /// Where along `ink`, which is that of `posed[own]`, any stroke crosses it or ends on it.
-fn crossings(ink: &Ink, own: usize, posed: &[Form]) -> Vec<f64> {
-    let (bounds, mut found) = (posed[own].bounds(), Vec::new());
+fn crossings(ink: &Ink, own: usize, posed: &[Option<Form>]) -> Vec<f64> {
+    let (bounds, mut found) =
+        (posed[own].as_ref().map_or(crate::geometry::Rect::EMPTY, Form::bounds), Vec::new());
     for (index, form) in posed.iter().enumerate() {
-        let Form::Stroke(other) = form else { continue };
+        let Some(form @ Form::Stroke(other)) = form else { continue };
         if !form.may_reach(bounds) {
             continue;
         }

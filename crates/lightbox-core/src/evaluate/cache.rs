@@ -6,12 +6,13 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::pieces::Piece;
 use super::{Figure, Shape, address};
 use crate::Color;
 use crate::brush::Walk;
 use crate::document::{Drawing, Mark, Stroke};
-use crate::rig::Skeleton;
-use crate::skin;
+use crate::skin::{Posing, Split};
+use smallvec::SmallVec;
 
 /// The most bytes of walks that are kept although the last picture did not show them.
 const IDLE_WALK_BYTES: usize = 128 << 20;
@@ -22,13 +23,45 @@ const BYTES_BETWEEN_TRIMS: usize = 8 << 20;
 #[derive(Default)]
 pub(super) struct LayerCache {
     slots: Vec<Slot>,
-    skeleton: Option<Arc<Skeleton>>,
+    posing: Posing,
     forgotten: bool,
 }
 
 struct Slot {
     mark: Arc<Mark>,
-    shape: Option<Arc<Shape>>,
+    /// Nothing until it has been posed.
+    split: Option<Split>,
+    /// The depth and the shape of each piece. A mark that does not show has none.
+    pieces: SmallVec<[(f64, Arc<Shape>); 1]>,
+}
+
+impl Slot {
+    fn refresh(&mut self, posing: &Posing, is_stale: bool, walks: &WalkCache) {
+        let (mark, depths) = (&*self.mark, posing.depths(&self.mark));
+        let is_cut_anew =
+            self.split.take_if(|split| !split.holds_for(&depths)).is_some() || self.split.is_none();
+        let split = self.split.get_or_insert_with(|| posing.split(mark, &depths));
+        if !is_stale && !is_cut_anew {
+            return self
+                .pieces
+                .iter_mut()
+                .zip(split.bones())
+                .for_each(|(piece, bone)| piece.0 = depths[bone]);
+        }
+        let mut old = std::mem::take(&mut self.pieces).into_iter().filter(|_| !is_cut_anew);
+        for (form, bone) in
+            posing.painted(mark).into_iter().flat_map(|form| split.forms(form)).zip(split.bones())
+        {
+            let walk = old.next().and_then(|(_, old)| match &old.figure {
+                Figure::Stamps(stamps) if Some(stamps.color) == form.color() => Some(stamps.walk.clone()),
+                _ => None,
+            });
+            self.pieces.push((
+                depths[bone],
+                Arc::new(Shape::new(form, |stroke| walk.unwrap_or_else(|| walks.get(stroke)))),
+            ));
+        }
+    }
 }
 
 impl LayerCache {
@@ -36,44 +69,34 @@ impl LayerCache {
         self.forgotten = true;
     }
 
-    /// The shape of each mark of `drawing`.
-    pub fn update(
-        &mut self,
-        drawing: &Drawing,
-        skeleton: Option<Arc<Skeleton>>,
-        walks: &mut WalkCache,
-    ) -> Vec<Arc<Shape>> {
+    /// The pieces of the marks of `drawing`, in the order of its list.
+    pub fn update<'d>(&mut self, drawing: &'d Drawing, posing: Posing, walks: &WalkCache) -> Vec<Piece<'d>> {
         self.align(&drawing.marks);
-        let before = std::mem::replace(&mut self.skeleton, skeleton);
-        let (before, now, forgotten) =
-            (before.as_deref(), self.skeleton.as_deref(), std::mem::take(&mut self.forgotten));
-        let same_pose = before == now;
-        let has_moved = |mark: &Mark| match (&mark.weights, before, now) {
-            (None, ..) => false,
-            (Some(weights), Some(before), Some(now)) if before.keep_volume == now.keep_volume => {
-                weights.bones().iter().any(|bone| before.motion(bone) != now.motion(bone))
-            }
-            _ => true,
-        };
-        let refresh = |slot: &mut Slot| match &slot.shape {
-            Some(shape) if !forgotten && (same_pose || !has_moved(&slot.mark)) => shape.clone(),
-            _ => {
-                let walk = slot.shape.take().and_then(|old| match &old.figure {
-                    Figure::Stamps(stamps) => Some(stamps.walk.clone()),
-                    Figure::Region(_) => None,
-                });
-                let shape = Shape::new(skin::posed(&slot.mark, now), |stroke| {
-                    walk.unwrap_or_else(|| walks.get(stroke))
-                });
-                slot.shape.insert(Arc::new(shape)).clone()
+        let before = std::mem::replace(&mut self.posing, posing);
+        let (now, forgotten) = (&self.posing, std::mem::take(&mut self.forgotten));
+        let is_same = !forgotten && before == *now;
+        let refresh = |slot: &mut Slot| {
+            if !is_same || slot.split.is_none() {
+                slot.refresh(now, forgotten || before.differs(now, &slot.mark), walks)
             }
         };
         // Waking other threads costs more than one new stroke does.
-        if same_pose && !forgotten && self.slots.iter().filter(|slot| slot.shape.is_none()).count() < 4 {
-            self.slots.iter_mut().map(refresh).collect()
+        if is_same && self.slots.iter().filter(|slot| slot.split.is_none()).count() < 4 {
+            self.slots.iter_mut().for_each(refresh);
         } else {
-            self.slots.par_iter_mut().map(refresh).collect()
+            self.slots.par_iter_mut().for_each(refresh);
         }
+        let mut pieces = Vec::with_capacity(self.slots.len());
+        for (index, (slot, mark)) in self.slots.iter().zip(&drawing.marks).enumerate() {
+            let whole = mark.piece_of.as_ref().or((slot.pieces.len() > 1).then_some(&mark.id));
+            pieces.extend(slot.pieces.iter().map(|(depth, shape)| Piece {
+                mark: index,
+                whole,
+                depth: *depth,
+                shape: shape.clone(),
+            }));
+        }
+        pieces
     }
 
     /// Makes one slot for each mark, keeping the shapes of the marks that were here before.
@@ -83,7 +106,11 @@ impl LayerCache {
         let mut others: FxHashMap<usize, Slot> =
             self.slots.drain(kept..).map(|slot| (address(&slot.mark), slot)).collect();
         let slot = |mark: &Arc<Mark>| {
-            others.remove(&address(mark)).unwrap_or_else(|| Slot { mark: mark.clone(), shape: None })
+            others.remove(&address(mark)).unwrap_or_else(|| Slot {
+                mark: mark.clone(),
+                split: None,
+                pieces: SmallVec::new(),
+            })
         };
         self.slots.extend(marks[kept..].iter().map(slot));
     }

@@ -1,15 +1,16 @@
 //! A document as it is posed at one frame.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2};
 use rayon::prelude::*;
 
 use crate::Document;
+use crate::Id;
 use crate::animate::pose_at;
-use crate::document::{Anchor, BonePose, Drawing, Form, Layer, Mark, Pose};
+use crate::document::{Anchor, BonePose, Drawing, Form, Layer, Mark, Pose, Showing};
 use crate::rig::{self, Skeleton};
-use crate::skin;
 
 /// What poses the armature, when that is not just the pose track. It is no part of a document.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -18,8 +19,16 @@ pub struct Stage {
     pub unkeyed: bool,
     /// Bones that are posed so, whatever their keys say.
     pub pose: Pose,
-    /// Leaves the constraints out.
+    /// Leaves out the constraints, and the poses that drivers add.
     pub unconstrained: bool,
+    /// Drivers that read so, whatever their keys say. A joint is turned to match.
+    pub readings: BTreeMap<Id, DVec2>,
+    /// By swap, the symbols that show, whatever keys and drivers say.
+    pub symbols: BTreeMap<Id, Id>,
+    /// If there are any, the art of these bones shows in front, all else is dimmed, and tools reach nothing else.
+    pub isolated: Vec<Id>,
+    /// A drawing, and how many marks it had. Later ones are still being drawn, and show in front whatever their depth.
+    pub wet: Option<(Id, usize)>,
 }
 
 impl Stage {
@@ -32,12 +41,18 @@ impl Stage {
     }
 }
 
+#[derive(Clone)]
 pub struct Frame<'a> {
     pub document: &'a Document,
     pub number: u32,
-    /// With what the constraints have done.
+    /// With what the drivers and constraints have done.
     pub pose: Pose,
     pub skeleton: Arc<Skeleton>,
+    /// One for each driver.
+    pub readings: Vec<DVec2>,
+    pub showing: Arc<Showing>,
+    pub(crate) isolated: Vec<Id>,
+    pub(super) wet: Option<(Id, usize)>,
 }
 
 impl<'a> Frame<'a> {
@@ -46,14 +61,47 @@ impl<'a> Frame<'a> {
     }
 
     pub fn staged(document: &'a Document, number: u32, stage: &Stage) -> Self {
-        let (pose, skeleton) = if document.armature.constraints.is_empty() || stage.unconstrained {
-            let pose = stage.keyed(document, number);
-            let skeleton = Skeleton::solve(&document.armature, &pose);
-            (pose, skeleton)
-        } else {
-            rig::solve(document, (!stage.unkeyed).then_some(number), &stage.pose)
-        };
-        Self { document, number, pose, skeleton: Arc::new(skeleton) }
+        let (armature, keyed) = (&document.armature, (!stage.unkeyed).then_some(number));
+        let (pose, skeleton) =
+            if armature.constraints.is_empty() && armature.drivers.is_empty() || stage.unconstrained {
+                let pose = stage.keyed(document, number);
+                let skeleton = Skeleton::solve(&document.armature, &pose);
+                (pose, skeleton)
+            } else {
+                rig::solve(document, keyed, stage)
+            };
+        let ((readings, showing), Stage { isolated, wet, .. }) =
+            (rig::showing(document, keyed, stage, &pose), stage);
+        Self {
+            document,
+            number,
+            pose,
+            skeleton: Arc::new(skeleton),
+            readings,
+            showing: Arc::new(showing),
+            isolated: isolated.clone(),
+            wet: wet.clone(),
+        }
+    }
+
+    /// Two frames with the same state show a drawing alike.
+    pub fn state(&self) -> (Pose, Arc<Showing>) {
+        (self.pose.clone(), self.showing.clone())
+    }
+
+    pub(crate) fn without_isolation(&self) -> Self {
+        Self { isolated: Vec::new(), ..self.clone() }
+    }
+
+    pub fn reading(&self, driver: &Id) -> Option<DVec2> {
+        Some(self.readings[self.document.armature.drivers.iter().position(|own| own.id == *driver)?])
+    }
+
+    /// The keys that would give a bone this pose, with what the drivers add.
+    pub(crate) fn undriven(&self, bone: &Id, pose: BonePose) -> BonePose {
+        rig::driven_pose(&self.document.armature, &self.readings)
+            .get(bone)
+            .map_or(pose, |offset| pose.minus(offset))
     }
 
     pub fn drawing<'l>(&self, layer: &'l Layer) -> Option<&'l Arc<Drawing>> {
@@ -100,13 +148,22 @@ impl<'a> Frame<'a> {
         self.document.armature.anchors.iter().filter(is_own)
     }
 
-    /// Poses each mark of the drawing, in parallel, and gives what `finish` makes of each, in order.
+    /// Paints each mark of the drawing that shows, in parallel, and gives what `finish` makes of each, in order.
     pub fn pose_marks<T: Send>(
         &self,
         drawing: &Drawing,
         finish: impl Fn(&Arc<Mark>, Form) -> T + Sync,
     ) -> Vec<T> {
-        let skeleton = self.skeleton_for(drawing);
-        drawing.marks.par_iter().map(|mark| finish(mark, skin::posed(mark, skeleton.as_deref()))).collect()
+        let posing = self.posing(drawing);
+        drawing.marks.par_iter().filter_map(|mark| Some(finish(mark, posing.painted(mark)?))).collect()
+    }
+
+    /// The marks that tools can touch, and where they show, from the back to the front.
+    pub fn reached<'d>(&self, drawing: &'d Drawing) -> Vec<(&'d Arc<Mark>, Form)> {
+        let posing = self.posing(drawing);
+        let reached = drawing.marks.par_iter().filter(|mark| posing.reaches(mark));
+        let mut marks: Vec<_> = reached.map(|mark| (posing.depth(mark), (mark, posing.form(mark)))).collect();
+        marks.sort_by(|a, b| a.0.total_cmp(&b.0));
+        marks.into_iter().map(|(_, mark)| mark).collect()
     }
 }

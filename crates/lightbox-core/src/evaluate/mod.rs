@@ -18,7 +18,11 @@ use rustc_hash::FxHashMap;
 pub use stretch::thickened;
 
 use crate::document::{Blend, LayerStyle};
+use crate::skin::LIFT;
 use crate::{Color, Document, Id};
+
+/// The opacity of what is not isolated.
+const DIMMED: f32 = 0.22;
 
 /// Evaluates documents, redoing only the marks that changed or moved since the last one.
 ///
@@ -37,7 +41,7 @@ impl Evaluator {
     pub fn evaluate_frame(&mut self, frame: &Frame) -> DisplayList {
         let document = frame.document;
         let mut earlier = std::mem::take(&mut self.layers);
-        let mut sheets: Vec<Sheet> = Vec::new();
+        let (mut sheets, mut lifted): (Vec<Sheet>, Vec<Sheet>) = Default::default();
         let mut base_shows = None;
         for layer in &document.layers {
             // A clipped layer with nothing under it is drawn as it is.
@@ -48,17 +52,35 @@ impl Evaluator {
             }
             let Some(drawing) = drawing.filter(|_| base_shows == Some(true)) else { continue };
             let mut cache = earlier.remove(&layer.id).unwrap_or_default();
-            let shapes = cache.update(drawing, frame.skeleton_for(drawing), &mut self.walks);
-            let LayerStyle { opacity, blend, .. } = layer.style;
+            let mut pieces = cache.update(drawing, frame.posing(drawing), &self.walks);
+            if let Some((_, count)) = frame.wet.as_ref().filter(|wet| wet.0 == drawing.id) {
+                pieces
+                    .iter_mut()
+                    .filter(|piece| piece.mark >= *count)
+                    .for_each(|piece| piece.depth = f64::INFINITY);
+            }
+            pieces.sort_by(|a, b| a.depth.total_cmp(&b.depth));
+            let (LayerStyle { opacity, blend, .. }, mut dimming) = (&layer.style, 1.0);
+            if !frame.isolated.is_empty() {
+                let part = pieces.split_off(pieces.partition_point(|piece| piece.depth < LIFT / 2.0));
+                lifted.push(Sheet {
+                    items: pieces::items(part),
+                    opacity: *opacity as f32,
+                    blend: Blend::Normal,
+                    clip: false,
+                });
+                dimming = DIMMED;
+            }
             sheets.push(Sheet {
-                items: pieces::items(&drawing.marks, shapes),
-                opacity: opacity as f32,
-                blend,
+                items: pieces::items(pieces),
+                opacity: *opacity as f32 * dimming,
+                blend: *blend,
                 clip,
             });
             self.layers.insert(layer.id.clone(), cache);
         }
         drop(earlier);
+        sheets.append(&mut lifted);
         self.walks.trim();
         DisplayList {
             background: document.canvas.background.unwrap_or(Color::CLEAR),

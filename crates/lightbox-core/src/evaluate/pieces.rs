@@ -6,26 +6,35 @@ use rustc_hash::FxHashMap;
 
 use super::{Figure, Item, Shape};
 use crate::Id;
-use crate::document::Mark;
 
 /// How far apart two pieces can be and still share a pixel of antialiasing, when the view is zoomed out.
 const TOUCHING: f64 = 64.0;
 
-/// `shapes` go with `marks`, bottom first. The items come front first.
-pub(super) fn items(marks: &[Arc<Mark>], shapes: Vec<Arc<Shape>>) -> Vec<Item> {
-    let mut items = Vec::with_capacity(shapes.len());
+/// A mark, or the part of one that lies at one depth.
+pub(super) struct Piece<'a> {
+    /// Its mark's place in the drawing.
+    pub mark: usize,
+    /// What it shares with the other pieces of the same mark, if there are any.
+    pub whole: Option<&'a Id>,
+    pub depth: f64,
+    pub shape: Arc<Shape>,
+}
+
+/// The pieces come bottom first, and the items front first.
+pub(super) fn items(pieces: Vec<Piece>) -> Vec<Item> {
+    let mut items = Vec::with_capacity(pieces.len());
     let mut in_front: FxHashMap<&Id, Vec<Arc<Shape>>> = FxHashMap::default();
-    let mut rest = marks.iter().zip(shapes).rev().peekable();
-    while let Some((mark, shape)) = rest.next() {
-        let Some(whole) = &mark.piece_of else {
+    let mut rest = pieces.into_iter().rev().peekable();
+    while let Some(Piece { whole, shape, .. }) = rest.next() {
+        let Some(whole) = whole else {
             items.push(Item { shape, joins: false, painted: false });
             continue;
         };
         let mut neighbours = vec![shape];
-        while let Some((_, next)) =
-            rest.next_if(|(next, shape)| next.piece_of == mark.piece_of && paint_alike(shape, &neighbours[0]))
+        while let Some(next) =
+            rest.next_if(|next| next.whole == Some(whole) && paint_alike(&next.shape, &neighbours[0]))
         {
-            neighbours.push(next);
+            neighbours.push(next.shape);
         }
         let painted = in_front.entry(whole).or_default();
         let matters = |front: &&Arc<Shape>| {

@@ -147,17 +147,8 @@ impl Blend<'_> {
 
     fn faded(&self, side: usize, mark: usize) -> Mark {
         let mark = &self.marks[side][mark];
-        let (mut form, left) =
-            (skin::moved(&mark.form, &self.ride(side, mark.form.bounds().center())), 1.0 - self.since(side));
-        let fade = |color: &mut Color| color.0[3] = (f64::from(color.0[3]) * left).round() as u8;
-        match &mut form {
-            Form::Stroke(Stroke { color, .. }) | Form::Fill(Fill { paint: Paint::Flat(color), .. }) => {
-                fade(color)
-            }
-            Form::Fill(Fill { paint: Paint::Gradient(gradient), .. }) => {
-                Arc::make_mut(gradient).stops.iter_mut().for_each(|stop| fade(&mut stop.1))
-            }
-        }
+        let mut form = skin::moved(&mark.form, &self.ride(side, mark.form.bounds().center()));
+        form.fade(1.0 - self.since(side));
         Mark { form, swatch: None, ..mark.clone() }
     }
 
@@ -194,7 +185,17 @@ impl Blend<'_> {
         });
         let weights = rows.collect::<Option<Vec<Row>>>().map(|rows| Weights::of_rows(&rows));
         let swatch = own.swatch.clone().filter(|_| form.color() == own.form.color());
-        Mark { id: own.id.clone(), piece_of: own.piece_of.clone(), swatch, weights, form }
+        let fixes = own.fixes_with(|shifts| {
+            let places = morph.strands.iter().flat_map(|strand| {
+                (0..strand.places[0].len().max(strand.places[1].len())).map(|at| strand.places[side].get(at))
+            });
+            places
+                .map(|place| {
+                    place.map_or(glam::DVec3::ZERO, |&Place(from, to, t)| shifts[from].lerp(shifts[to], t))
+                })
+                .collect()
+        });
+        Mark { swatch, weights, fixes, form, ..own.clone() }
     }
 
     fn stroke(&self, morph: &Morph, [own, other]: [&Stroke; 2], flow: &[(DVec2, f64)]) -> Stroke {

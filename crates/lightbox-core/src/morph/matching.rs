@@ -53,7 +53,7 @@ pub(super) fn is_copy(a: &Mark, b: &Mark) -> bool {
 }
 
 /// The pairs of a row and a column whose costs have the least sum.
-pub(super) fn assign(counts: [usize; 2], cost: impl Fn(usize, usize) -> f64 + Sync) -> Vec<[usize; 2]> {
+pub(crate) fn assign(counts: [usize; 2], cost: impl Fn(usize, usize) -> f64 + Sync) -> Vec<[usize; 2]> {
     let (rows, columns) = (counts[0].min(counts[1]), counts[0].max(counts[1]));
     if rows == 0 {
         return Vec::new();

@@ -100,13 +100,15 @@ impl Tween {
             frozen: self.is_frozen,
             role: Role::Inbetween,
             generated: true,
+            held: if self.is_frozen { self.keys[usize::from(t > 0.5)].held.clone() } else { Arc::default() },
             anchors: BTreeSet::from_iter(first_pins.keys().chain(last_pins.keys()))
                 .into_iter()
                 .filter_map(pin)
                 .collect(),
             ..Drawing::new(self.keys[0].id.clone())
         };
-        match self.has_borrowed_weights {
+        // Depths go by weights.
+        match self.has_borrowed_weights && drawing.held.depths.is_empty() {
             true => drawing.marks.iter_mut().for_each(|mark| Arc::make_mut(mark).weights = None),
             false => drawing.bind_pose = pose.unwrap_or_default(),
         }

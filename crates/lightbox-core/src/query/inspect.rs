@@ -6,7 +6,8 @@ use glam::DVec2;
 use serde::Serialize;
 
 use crate::animate::Camera;
-use crate::document::{Form, Gradient, Layer, LayerStyle, Mark, Paint, is_default};
+use crate::document::{Dial, Driver, Form, Gradient, Layer, LayerStyle, Mark, Paint, is_default};
+use crate::edit::Reading;
 use crate::evaluate::Frame;
 use crate::{Color, Document, Id};
 
@@ -22,6 +23,11 @@ pub struct Inspection {
     /// Each lies as the top drawing that shows and pins it has it, or else as its bone does.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub anchors: BTreeMap<Id, DVec2>,
+    /// What each driver reads: a number, or for a pad, two.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub drivers: BTreeMap<Id, Reading>,
+    #[serde(flatten)]
+    pub showing: crate::document::Showing,
     /// Bottom first.
     pub layers: Vec<LayerReport>,
 }
@@ -90,10 +96,18 @@ pub fn inspect(document: &Document, frame: u32, with_points: bool) -> Inspection
         let pinning = shown.rfind(|drawing| drawing.anchors.contains_key(&anchor.id));
         (anchor.id.clone(), posed.anchor(anchor, pinning.map(|drawing| &**drawing)))
     });
+    let reading = |(driver, at): (&Driver, &DVec2)| {
+        (
+            driver.id.clone(),
+            if driver.dial().is_some_and(Dial::is_pad) { (*at).into() } else { Reading::Number(at.x) },
+        )
+    };
     Inspection {
         frame,
         camera: Camera::at(document, frame),
         anchors: anchors.collect(),
+        drivers: document.armature.drivers.iter().zip(&posed.readings).map(reading).collect(),
+        showing: posed.showing.as_ref().clone(),
         frames: document.frame_count(),
         fps: document.timing.fps,
         canvas: document.canvas,

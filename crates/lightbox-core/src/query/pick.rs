@@ -1,16 +1,18 @@
 //! Which marks a tap, a rub or a lasso means.
 
+use std::sync::Arc;
+
 use glam::DVec2;
 
 use super::Ink;
-use crate::document::{Form, Layer};
+use crate::document::{Form, Layer, Mark};
 use crate::evaluate::Frame;
 use crate::geometry::contour::{self, Contour, edges};
 use crate::geometry::{Rect, Segment};
 
-/// The marks of the drawing that `layer` shows, as posed.
-pub fn posed_forms(frame: &Frame, layer: &Layer) -> Vec<Form> {
-    frame.drawing(layer).map(|drawing| frame.pose_marks(drawing, |_, form| form)).unwrap_or_default()
+/// The marks of the drawing that `layer` shows, as `Frame::reached` gives them.
+pub fn posed_forms<'l>(frame: &Frame, layer: &'l Layer) -> Vec<(&'l Arc<Mark>, Form)> {
+    frame.drawing(layer).map(|drawing| frame.reached(drawing)).unwrap_or_default()
 }
 
 /// A path, and how far to either side of it counts.

@@ -2,6 +2,7 @@
 
 mod compiled;
 mod constraints;
+mod drivers;
 mod fk;
 mod ik;
 mod poser;
@@ -10,6 +11,7 @@ mod sides;
 mod spline;
 mod springs;
 
+pub(crate) use drivers::{driven_pose, showing, summed_pose};
 pub use fk::{Motion, Skeleton};
 pub use ik::{bend_of, pull};
 pub(crate) use poser::solve;

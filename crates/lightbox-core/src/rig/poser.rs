@@ -3,21 +3,30 @@
 use glam::DVec2;
 
 use super::compiled::Rig;
+use super::drivers::{Keys, driven_pose, readings};
 use super::{Motion, Skeleton, springs};
+use crate::Document;
 use crate::animate::{stepped, values_at};
-use crate::document::{BonePose, Channel, Pose, PoseTrack};
+use crate::document::{BonePose, Channel, Pose};
+use crate::evaluate::Stage;
 use crate::geometry::{degrees_between, degrees_of, lerp, smoothstep, turn};
-use crate::{Document, limits};
 
-/// With no frame, keys and springs are left out. `given` takes the place of its bones' keys.
-pub(crate) fn solve(document: &Document, frame: Option<u32>, given: &Pose) -> (Pose, Skeleton) {
+/// With no frame, keys and springs are left out.
+pub(crate) fn solve(document: &Document, frame: Option<u32>, stage: &Stage) -> (Pose, Skeleton) {
     let (rig, frame) = (Rig::of(&document.armature), frame.map(|frame| stepped(&document.pose_track, frame)));
-    let mut poser = Poser::new(&rig, frame.map(|frame| (&*document.pose_track, frame)), given);
-    poser.constrain();
+    let mut poser = Poser::solved(&rig, frame.map(|frame| (&*document.pose_track, frame)), stage);
     frame.into_iter().for_each(|frame| springs::swing(&mut poser, document, frame));
+    for (id, reading) in &stage.readings {
+        if let Some(joint) =
+            rig.armature.driver(id).and_then(|driver| driver.joint()).map(|joint| rig.places[joint])
+        {
+            poser.set(joint, BonePose { rotate: reading.x, ..poser.own(joint) });
+        }
+    }
     (poser.pose(), Skeleton::of(&rig.armature, (0..rig.parents.len()).map(|bone| poser.motion(bone))))
 }
 
+#[derive(Clone)]
 pub(super) struct Poser<'a> {
     pub rig: &'a Rig,
     poses: Vec<BonePose>,
@@ -28,7 +37,37 @@ pub(super) struct Poser<'a> {
 }
 
 impl<'a> Poser<'a> {
-    pub fn new(rig: &'a Rig, keys: Option<(&PoseTrack, u32)>, given: &Pose) -> Self {
+    /// With all that drivers and constraints do, and no springs. A driver may read a joint that another poses, so this
+    /// goes round until their poses agree with their readings, which they do since they form no cycle.
+    pub fn solved(rig: &'a Rig, keys: Keys, stage: &Stage) -> Self {
+        let (keyed, armature) = (Self::new(rig, keys, &stage.pose), &*rig.armature);
+        let rounds = armature.drivers.iter().filter(|driver| driver.poses()).count();
+        let offsets = |poser: &Self| {
+            driven_pose(
+                armature,
+                &readings(armature, keys, stage, |bone| poser.poses[rig.places[bone]].rotate),
+            )
+        };
+        let solve = |mut poser: Self, offsets: &Pose| {
+            offsets
+                .iter()
+                .map(|(bone, offset)| (rig.places[bone], offset))
+                .for_each(|(bone, offset)| poser.set(bone, poser.poses[bone].plus(offset)));
+            poser.constrain();
+            poser
+        };
+        let mut driven = if rounds > 0 { offsets(&keyed) } else { Pose::new() };
+        for _ in 0..rounds {
+            let poser = solve(keyed.clone(), &driven);
+            if std::mem::replace(&mut driven, offsets(&poser)) == driven {
+                return poser;
+            }
+        }
+        solve(keyed, &driven)
+    }
+
+    /// `given` takes the place of its bones' keys.
+    pub fn new(rig: &'a Rig, keys: Keys, given: &Pose) -> Self {
         let mut poses = vec![BonePose::default(); rig.parents.len()];
         let mut settings = Vec::from_iter(
             rig.armature
@@ -39,7 +78,8 @@ impl<'a> Poser<'a> {
         for (id, channel, value) in keys.into_iter().flat_map(|(track, frame)| values_at(track, frame)) {
             match Channel::CONSTRAINT.iter().position(|own| *own == channel) {
                 Some(at) => settings[rig.constraint_places[id]][at] = value,
-                None => poses[rig.places[id]][channel] = value,
+                None if Channel::BONE.contains(&channel) => poses[rig.places[id]][channel] = value,
+                None => {}
             }
         }
         given
@@ -60,11 +100,7 @@ impl<'a> Poser<'a> {
 
     /// A pose that no document could hold, as under a parent that is squashed flat, is not taken.
     pub fn set(&mut self, bone: usize, pose: BonePose) {
-        let BonePose { rotate, translate, scale } = pose;
-        let is_sound = rotate.abs() <= limits::ANGLE
-            && translate.abs().cmple(DVec2::splat(limits::COORDINATE)).all()
-            && scale.abs().cmple(DVec2::splat(limits::SCALE)).all();
-        if is_sound && pose != self.poses[bone] {
+        if pose.is_sound() && pose != self.poses[bone] {
             self.poses[bone] = pose;
             self.forget(bone);
         }

@@ -11,7 +11,8 @@ use rayon::prelude::*;
 use super::compiled::{Recent, Rig};
 use super::poser::Poser;
 use crate::Document;
-use crate::document::{Armature, Constraint, Pose, PoseTrack, Spring};
+use crate::document::{Armature, Constraint, PoseTrack, Spring};
+use crate::evaluate::Stage;
 use crate::geometry::{Segment, degrees_between, turn, turn_between};
 
 const STEPS_A_SECOND: f64 = 240.0;
@@ -109,8 +110,7 @@ fn simulate(rig: &Rig, document: &Document, frames: Range<u32>, loops: bool) -> 
     sprung.dedup_by_key(|own| own.0[0]);
     let bones = Vec::from_iter(sprung.iter().map(|own| own.0));
     let unsprung = |frame: u32| {
-        let mut poser = Poser::new(rig, Some((&track, frame)), &Pose::new());
-        poser.constrain();
+        let mut poser = Poser::solved(rig, Some((&track, frame)), &Stage::default());
         Vec::from_iter(bones.iter().map(|&[bone, _]| Segment(poser.head(bone), poser.tip(bone))))
     };
     let poses: Vec<Vec<Segment>> = frames.clone().into_par_iter().map(unsprung).collect();

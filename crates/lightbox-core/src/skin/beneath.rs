@@ -34,17 +34,20 @@ struct Shown<'a> {
 }
 
 impl<'a> Beneath<'a> {
-    /// The marks of `drawings` that have weights.
+    /// The marks of `drawings` that have weights, and that tools reach.
     pub fn new(frame: &'a Frame, drawings: impl IntoIterator<Item = &'a Drawing>) -> Self {
-        let shown = |drawing: &'a Drawing| {
-            drawing.marks.iter().zip(frame.pose_marks(drawing, |_, form| (form.bounds(), form)))
-        };
+        let shown = |drawing: &'a Drawing| frame.reached(drawing);
         let marks = drawings
             .into_iter()
             .filter(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()))
             .flat_map(shown);
-        let marks = marks.filter_map(|(mark, (bounds, form))| {
-            Some(Shown { weights: mark.weights.as_ref()?, form, bounds, outline: OnceLock::new() })
+        let marks = marks.filter_map(|(mark, form)| {
+            Some(Shown {
+                weights: mark.weights.as_ref()?,
+                bounds: form.bounds(),
+                form,
+                outline: OnceLock::new(),
+            })
         });
         Self { marks: marks.collect(), frame }
     }

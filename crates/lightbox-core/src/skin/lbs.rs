@@ -9,17 +9,20 @@ use super::volume::keeping_volume;
 use crate::document::{Fill, Form, Mark, Placed, Row, Stroke, Weights};
 use crate::rig::{Motion, Skeleton};
 
-/// The mark's form with its control points where `skeleton` puts them: exactly what a bake writes down.
+/// The mark's stored form with its control points where `skeleton` puts them, and none of its fixes.
 /// With no skeleton, as in a frozen drawing, the mark stays as it is.
 pub fn posed(mark: &Mark, skeleton: Option<&Skeleton>) -> Form {
-    let (Some(weights), Some(skeleton)) = (&mark.weights, skeleton) else { return mark.form.clone() };
+    posed_form(&mark.form, mark.weights.as_ref(), skeleton)
+}
+
+pub(super) fn posed_form(stored: &Form, weights: Option<&Weights>, skeleton: Option<&Skeleton>) -> Form {
+    let (Some(weights), Some(skeleton)) = (weights, skeleton) else { return stored.clone() };
     let pulls: SmallVec<[Pull; 4]> =
         weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-    let mut form =
-        deform(&mark.form, &pulls, weights.rows(), || blended_transform(&weights.mean(), skeleton));
+    let mut form = deform(stored, &pulls, weights.rows(), || blended_transform(&weights.mean(), skeleton));
     if skeleton.keep_volume && pulls.len() > 1 {
         let (motions, stored): (SmallVec<[&Motion; 4]>, _) =
-            (weights.bones().iter().map(|bone| skeleton.motion(bone)).collect(), mark.form.positions());
+            (weights.bones().iter().map(|bone| skeleton.motion(bone)).collect(), stored.positions());
         let swing = |(index, point): (usize, &mut DVec2)| {
             let row = weights.row(index);
             if !row.contains(&1.0) {

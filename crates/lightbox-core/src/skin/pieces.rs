@@ -1,36 +1,39 @@
-//! Parts of a mark that keep its look and its weights.
+//! Parts of a mark that keep its look, its weights and its fixes.
 
-use glam::DVec2;
+use std::sync::Arc;
 
 use super::beneath::row_inside;
 use super::refine::{refined, resampled_stroke, segment_ends};
 use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::contour::{Contour, edges};
-use crate::geometry::{Segment, nearest_on};
+use crate::geometry::{Segment, mean_value_shares, nearest_on};
 
 /// The most pixels between the points of an edge that is cut across a fill which bends.
 const NEW_EDGE_STEP: f64 = 6.0;
 
-/// The part of a stroke between two places, each a control point's index plus a fraction.
-pub(crate) fn stroke_piece(mark: &Mark, stroke: &Stroke, from: f64, to: f64) -> Mark {
+/// The control points of the part of a stroke between two places, each a control point's index plus a fraction.
+pub(super) fn places_between(from: f64, to: f64) -> Vec<(usize, f64)> {
     let between = (from as usize + 1..to.ceil() as usize).map(|point| (point, 0.0));
     let place = |at: f64| (at as usize, at.fract());
-    let places: Vec<_> = [place(from)].into_iter().chain(between).chain([place(to)]).collect();
-    let toward_next = places.iter().map(|&(point, t)| (point, (point + 1).min(stroke.len() - 1), t));
-    Mark {
-        weights: mark.weights.as_ref().map(|weights| weights.resampled(toward_next)),
-        form: Form::Stroke(resampled_stroke(stroke, &places)),
-        ..mark.clone()
-    }
+    [place(from)].into_iter().chain(between).chain([place(to)]).collect()
 }
 
-/// The part of a fill that `contours` bound. New edges get points to bend at, with the weights that the
+/// That part of a stroke.
+pub(crate) fn stroke_piece(mark: &Mark, stroke: &Stroke, from: f64, to: f64) -> Mark {
+    let places = places_between(from, to);
+    let toward_next =
+        Vec::from_iter(places.iter().map(|&(point, t)| (point, (point + 1).min(stroke.len() - 1), t)));
+    mark.resampled(Form::Stroke(resampled_stroke(stroke, &places)), &toward_next)
+}
+
+/// The part of a fill that `contours` bound. New edges get points to bend at, with the weights and fixes that the
 /// fill had there.
 pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Mark {
     let form = Form::Fill(Fill { contours: contours.into(), ..fill.clone() });
-    let Some(weights) = mark.weights.as_ref().filter(|weights| !weights.is_uniform()) else {
+    let weights = mark.weights.as_ref().filter(|weights| !weights.is_uniform());
+    if weights.is_none() && mark.fixes.iter().all(|fix| fix.shifts.is_empty()) {
         return Mark { form, ..mark.clone() };
-    };
+    }
     let following = segment_ends(&mark.form);
     let old_edges: Vec<Segment> = fill.contours.iter().flat_map(|contour| edges(contour)).collect();
     let nearest = |point| nearest_on(old_edges.iter().copied(), point).expect("a fill has edges");
@@ -39,11 +42,24 @@ pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Ma
         let is_new = steps > 1.0 && nearest(edge.at(0.5)).distance > 1e-6;
         (1..if is_new { steps as u32 } else { 0 }).map(|step| f64::from(step) / steps).collect()
     });
-    let row = |point: DVec2| {
-        let place = nearest(point);
-        let inside = (place.distance > 1e-6).then(|| row_inside(&fill.contours, weights, point)).flatten();
-        inside.unwrap_or_else(|| weights.at(place.index).toward(&weights.at(following[place.index]), place.t))
-    };
-    let rows: Vec<_> = form.positions().into_iter().map(row).collect();
-    Mark { form, ..mark.clone() }.with_rows(&rows)
+    let points = form.positions();
+    let places = Vec::from_iter(points.iter().map(|&point| nearest(point)));
+    let mut piece = mark.resampled(
+        form,
+        &Vec::from_iter(places.iter().map(|place| (place.index, following[place.index], place.t))),
+    );
+    let inside =
+        || points.iter().zip(&places).map(|(&point, place)| (place.distance > 1e-6).then_some(point));
+    for (fix, old) in piece.fixes.iter_mut().zip(&mark.fixes) {
+        for (shift, point) in Arc::make_mut(&mut fix.shifts).iter_mut().zip(inside()) {
+            if let Some(shares) = point.and_then(|point| mean_value_shares(&fill.contours, point)) {
+                *shift = shares.iter().zip(&*old.shifts).map(|(share, shift)| *shift * *share).sum();
+            }
+        }
+    }
+    let Some(weights) = weights else { return piece };
+    let rows = piece.rows().zip(inside()).map(|(on_edge, point)| {
+        point.and_then(|point| row_inside(&fill.contours, weights, point)).unwrap_or(on_edge)
+    });
+    piece.with_rows(&Vec::from_iter(rows))
 }

@@ -1,6 +1,8 @@
 //! Adds control points to a mark, or keeps only some, without changing how it looks.
 
-use crate::document::{Fill, Form, Mark, Stroke};
+use std::sync::Arc;
+
+use crate::document::{Fill, Form, Mark, Placed, Stroke};
 use crate::geometry::{Segment, lerp};
 
 /// The stroke with new control points, each given as an old one and the fraction of the way to the next.
@@ -8,9 +10,15 @@ pub(crate) fn resampled_stroke(stroke: &Stroke, places: &[(usize, f64)]) -> Stro
     let next = |point: usize| (point + 1).min(stroke.len() - 1);
     let knots =
         places.iter().map(|&(point, t)| lerp(stroke.knot(point), stroke.knot(next(point)), t)).collect();
-    let placed = (stroke.placed.as_ref())
-        .map(|old| places.iter().map(|&(point, t)| old[point].toward(&old[next(point)], t)).collect());
-    Stroke { knots: Some(knots), placed, ..stroke.clone() }
+    Stroke { knots: Some(knots), placed: placed_at(stroke, places), ..stroke.clone() }
+}
+
+pub(super) fn placed_at(stroke: &Stroke, places: &[(usize, f64)]) -> Option<Arc<[Placed]>> {
+    let old = stroke.placed.as_ref()?;
+    let at = |&(point, t): &(usize, f64)| {
+        if t == 0.0 { old[point] } else { old[point].toward(&old[(point + 1).min(old.len() - 1)], t) }
+    };
+    Some(places.iter().map(at).collect())
 }
 
 /// The mark with no segment longer than `step`, within reason.
@@ -22,7 +30,7 @@ pub(crate) fn subdivided(mark: &Mark, step: f64) -> Mark {
 }
 
 /// The mark with points added along each segment, at the fractions that `cuts` gives for it and the indices of its ends. They rise,
-/// and lie between 0 and 1. Each takes the weights between its neighbours'.
+/// and lie between 0 and 1. Each takes the weights and fixes between its neighbours'.
 pub(crate) fn refined(mark: &Mark, cuts: impl Fn([usize; 2], Segment) -> Vec<f64>) -> Mark {
     let (old, ends) = (mark.form.positions(), segment_ends(&mark.form));
     let places_after = |(from, &to): (usize, &usize)| {
@@ -47,11 +55,7 @@ pub(crate) fn refined(mark: &Mark, cuts: impl Fn([usize; 2], Segment) -> Vec<f64
             Form::Fill(Fill { contours: contours.map(points).collect(), ..fill.clone() })
         }
     };
-    Mark {
-        form,
-        weights: mark.weights.as_ref().map(|weights| weights.resampled(places.into_iter())),
-        ..mark.clone()
-    }
+    mark.resampled(form, &places)
 }
 
 /// For each control point, the one that its segment leads to: itself, at the end of a stroke.

@@ -56,6 +56,7 @@ pub(super) fn pack(document: &Document) -> StoredDocument {
         armature,
         pose_track,
         poses,
+        sound,
     } = document;
     let mut tables = Tables { brushes: Table::new(), textures: Table::new(), seeds: Table::new() };
     let presets = brushes.iter().map(|(id, brush)| (id.clone(), tables.brush(brush))).collect();
@@ -75,6 +76,7 @@ pub(super) fn pack(document: &Document) -> StoredDocument {
         armature: armature.clone(),
         pose_track: pose_track.clone(),
         poses: poses.clone(),
+        sound: sound.clone(),
         presets,
         named_textures,
         swatches: swatches.clone(),
@@ -102,17 +104,18 @@ impl Tables {
 
     fn layer(&mut self, Layer { id, style, drawings }: &Layer) -> StoredLayer {
         let drawings = drawings.iter().map(|(&frame, drawing)| {
-            let Drawing { id, marks, frozen, bind_pose, role, generated, anchors, pairings } =
+            let Drawing { id, marks, frozen, bind_pose, held, role, generated, anchors, pairings } =
                 Drawing::clone(drawing);
             let marks = marks.iter().map(|mark| self.mark(mark)).collect();
-            StoredDrawing { id, frame, frozen, bind_pose, role, generated, anchors, pairings, marks }
+            StoredDrawing { id, frame, frozen, bind_pose, held, role, generated, anchors, pairings, marks }
         });
         StoredLayer { id: id.clone(), style: style.clone(), drawings: drawings.collect() }
     }
 
     fn mark(&mut self, mark: &Mark) -> StoredMark {
-        let Mark { id, piece_of, swatch, weights, form } = mark.clone();
-        let mut stored = StoredMark { id, piece_of, swatch, stroke: None, fill: None, weights };
+        let Mark { id, piece_of, swatch, weights, fixes, latent, symbol, form } = mark.clone();
+        let mut stored =
+            StoredMark { id, piece_of, swatch, stroke: None, fill: None, weights, fixes, latent, symbol };
         match form {
             Form::Stroke(Stroke { brush, color, seed, knots, placed, erasures }) => {
                 let (brush, seed) = (self.brush(&brush), self.seed(&seed));

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use glam::DVec2;
 use lightbox_core::brush::{BrushSettings, Texture};
 use lightbox_core::document::{
-    Armature, Canvas, Erasure, Gradient, LayerStyle, Pairing, Placed, Pose, PoseTrack, Reference, Role,
-    SeedPath, Swatch, Timing, Weights, is_default,
+    Armature, Canvas, Erasure, Fix, Gradient, LayerStyle, Pairing, Placed, Pose, PoseTrack, Reference, Role,
+    SeedPath, Showing, Sound, Swatch, SymbolId, Timing, Weights, is_default,
 };
 use lightbox_core::geometry::contour::Contour;
 use lightbox_core::{Color, Id};
@@ -35,6 +35,8 @@ pub(super) struct StoredDocument {
     pub layers: Vec<StoredLayer>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub references: Vec<Reference>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sound: Option<Sound>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub brushes: Vec<StoredBrush>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -72,6 +74,8 @@ pub(super) struct StoredDrawing {
     #[serde(default, skip_serializing_if = "Pose::is_empty")]
     pub bind_pose: Pose,
     #[serde(default, skip_serializing_if = "is_default")]
+    pub held: Arc<Showing>,
+    #[serde(default, skip_serializing_if = "is_default")]
     pub role: Role,
     #[serde(default, skip_serializing_if = "is_default")]
     pub generated: bool,
@@ -96,6 +100,12 @@ pub(super) struct StoredMark {
     pub fill: Option<StoredFill>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub weights: Option<Weights>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub fixes: Vec<Fix>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub latent: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<SymbolId>,
 }
 
 #[derive(Serialize, Deserialize)]

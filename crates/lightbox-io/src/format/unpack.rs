@@ -43,6 +43,7 @@ pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
         brushes: named(presets, &tables.brushes).map_err(|error| error.within("presets"))?,
         layers: each("layers", layers, |layer| tables.layer(layer))?,
         poses: stored.poses,
+        sound: stored.sound,
         swatches: stored.swatches,
         references: stored.references,
         armature,
@@ -54,12 +55,22 @@ impl Tables {
     fn layer(&mut self, StoredLayer { id, style, drawings }: StoredLayer) -> Result<Arc<Layer>, Invalid> {
         Invalid::unless(drawings.is_sorted_by(|a, b| a.frame < b.frame), "drawings", "the frames must rise")?;
         let drawings = each("drawings", drawings, |stored| {
-            let StoredDrawing { id, frame, frozen, bind_pose, role, generated, anchors, pairings, marks } =
-                stored;
+            let StoredDrawing {
+                id,
+                frame,
+                frozen,
+                bind_pose,
+                held,
+                role,
+                generated,
+                anchors,
+                pairings,
+                marks,
+            } = stored;
             let marks = each("marks", marks, |mark| self.mark(mark))?;
             Ok((
                 frame,
-                Arc::new(Drawing { id, marks, frozen, bind_pose, role, generated, anchors, pairings }),
+                Arc::new(Drawing { id, marks, frozen, bind_pose, held, role, generated, anchors, pairings }),
             ))
         })?;
         Ok(Arc::new(Layer { id, style, drawings: drawings.into_iter().collect() }))
@@ -67,7 +78,7 @@ impl Tables {
 
     fn mark(
         &mut self,
-        StoredMark { id, piece_of, swatch, stroke, fill, weights }: StoredMark,
+        StoredMark { id, piece_of, swatch, stroke, fill, weights, fixes, latent, symbol }: StoredMark,
     ) -> Result<Arc<Mark>, Invalid> {
         let form = match (stroke, fill) {
             (Some(stroke), None) => {
@@ -81,7 +92,7 @@ impl Tables {
             }
             _ => return Err(Invalid::new("", "needs either `stroke` or `fill`")),
         };
-        Ok(Arc::new(Mark { id, piece_of, swatch, weights, form }))
+        Ok(Arc::new(Mark { id, piece_of, swatch, weights, fixes, latent, symbol, form }))
     }
 
     fn stroke(&mut self, stored: StoredStroke) -> Result<Stroke, Invalid> {

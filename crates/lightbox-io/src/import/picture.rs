@@ -4,7 +4,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use image::{DynamicImage, ImageDecoder, ImageReader};
-use lightbox_core::document::ImageFile;
+use lightbox_core::document::EmbeddedFile;
 use lightbox_render::Image;
 
 use crate::{FileError, Problem};
@@ -25,14 +25,14 @@ pub(super) fn decode(bytes: &[u8], longest: u32) -> Result<DynamicImage, Problem
 }
 
 /// The bytes of a file that is known to decode.
-pub fn image_file(path: &Path) -> Result<ImageFile, FileError> {
+pub fn image_file(path: &Path) -> Result<EmbeddedFile, FileError> {
     let bytes = std::fs::read(path).map_err(Problem::Read);
-    let checked = bytes.and_then(|bytes| decode(&bytes, u32::MAX).map(|_| ImageFile(bytes.into())));
+    let checked = bytes.and_then(|bytes| decode(&bytes, u32::MAX).map(|_| EmbeddedFile(bytes.into())));
     checked.map_err(|problem| FileError::new(path, problem))
 }
 
 /// The pixels of a reference, at most `longest` a side.
-pub fn pixels(file: &ImageFile, longest: u32) -> Result<Image, Problem> {
+pub fn pixels(file: &EmbeddedFile, longest: u32) -> Result<Image, Problem> {
     let picture = decode(&file.0, longest)?.into_rgba8();
     Ok(Image { size: picture.dimensions().into(), pixels: picture.as_chunks().0.to_vec() })
 }

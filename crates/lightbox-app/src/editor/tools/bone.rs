@@ -15,7 +15,8 @@ const SHORTEST: f64 = 8.0;
 
 /// The end of a bone that a press would take. Where several meet, it is a tip, and the picked bone's if it can be.
 pub fn joint_near(editor: &Editor, point: DVec2, tips_only: bool) -> Option<(&Bone, DVec2)> {
-    let bones = editor.bone().into_iter().chain(&editor.document().armature.bones);
+    let bones =
+        editor.bone().into_iter().chain(&editor.document().armature.bones).filter(|bone| editor.offers(bone));
     let heads = bones.clone().filter(|_| !tips_only).map(|bone| (bone, bone.head));
     let ends = bones.map(|bone| (bone, bone.tip)).chain(heads);
     let nearest = ends.min_by(|a, b| a.1.distance(point).total_cmp(&b.1.distance(point)));

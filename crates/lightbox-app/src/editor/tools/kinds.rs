@@ -167,6 +167,8 @@ pub struct Options {
     pub tween_ease: Ease,
     pub tween_every: u32,
     pub onion: Onion,
+    /// The columns and rows of a new lattice.
+    pub lattice: [usize; 2],
 }
 
 impl Default for Options {
@@ -193,6 +195,7 @@ impl Default for Options {
             tween_ease: Ease::Linear,
             tween_every: 1,
             onion: Onion::default(),
+            lattice: [3, 3],
         }
     }
 }

@@ -3,6 +3,7 @@
 mod anchor;
 mod bone;
 mod camera;
+mod dials;
 mod kinds;
 mod knobs;
 mod pairs;
@@ -23,13 +24,15 @@ pub use bone::joint_near;
 use bone::{JointDrag, NewBone};
 use camera::CameraDrag;
 pub use camera::{camera_frame, camera_keys};
+use dials::DialDrag;
+pub use dials::controls;
 use glam::DVec2;
 pub use kinds::{Heat, Options, SIZES, Stabiliser, Tool, Workspace};
 use knobs::KnobDrag;
 pub use knobs::{LIMIT_RADIUS, knobs};
+use lightbox_core::Id;
 use lightbox_core::document::Mark;
 use lightbox_core::edit::{AddLayer, BucketFill, Edit, SetReference};
-use lightbox_core::{Id, skin};
 use pairs::PairDrag;
 pub use pairs::Pairs;
 pub use pose::{Grip, PoseDrag, bone_near, grip_at, has_square};
@@ -101,6 +104,7 @@ pub enum Gesture {
     Anchor(Box<AnchorDrag>),
     Pair(PairDrag),
     Knob(Box<KnobDrag>),
+    Dial(Box<DialDrag>),
     Camera(Box<CameraDrag>),
 }
 
@@ -132,6 +136,9 @@ impl Gesture {
             Tool::Picker => {
                 picker::pick(editor, at);
                 Self::Pick
+            }
+            Tool::Pose if let Some(drag) = DialDrag::begin(editor, sample.position) => {
+                Self::Dial(Box::new(drag))
             }
             Tool::Pose if let Some(drag) = KnobDrag::begin(editor, at) => Self::Knob(Box::new(drag)),
             Tool::Pose => PoseDrag::begin(editor, at)?.map_or(Self::Idle, |drag| Self::Pose(Box::new(drag))),
@@ -171,6 +178,7 @@ impl Gesture {
             Self::Anchor(drag) => drag.move_to(at),
             Self::Pair(drag) => drag.line.1 = at,
             Self::Knob(drag) => drag.move_to(editor, at),
+            Self::Dial(drag) => drag.move_to(editor, sample.position),
             Self::Camera(drag) => drag.move_to(editor, at),
         }
         true
@@ -185,6 +193,7 @@ impl Gesture {
             | Self::Marquee(_)
             | Self::Pose(_)
             | Self::Region(_)
+            | Self::Dial(_)
             | Self::Pair(_) => None,
             Self::Bucket(edits) => Some(edits.clone()),
             Self::Sweep(sweep) => Some(sweep.edits()),
@@ -235,6 +244,7 @@ impl Gesture {
             Self::Pair(drag) => drag.finish(editor),
             Self::Camera(_) => return "Key Camera",
             Self::Knob(drag) => return drag.label(),
+            Self::Dial(drag) => drag.finish(editor),
             Self::Idle | Self::Steer(_) | Self::Pick => {}
         }
         ""
@@ -252,11 +262,7 @@ fn new_marks(editor: &Editor) -> Vec<&Mark> {
 
 /// Whether the fill that the gesture has added touches the edge of the canvas.
 fn has_flooded(editor: &Editor) -> bool {
-    let (size, skeleton) = (
-        editor.document().canvas.size().as_dvec2(),
-        editor.drawing().and_then(|drawing| editor.posed().skeleton_for(drawing)),
-    );
-    let mut bounds =
-        new_marks(editor).into_iter().map(|mark| skin::posed(mark, skeleton.as_deref()).bounds());
+    let (size, posing) = (editor.document().canvas.size().as_dvec2(), editor.posing());
+    let mut bounds = new_marks(editor).into_iter().map(|mark| posing.form(mark).bounds());
     bounds.any(|bounds| bounds.min.min_element() <= 0.0 || bounds.max.cmpge(size).any())
 }

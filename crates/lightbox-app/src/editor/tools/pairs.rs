@@ -8,7 +8,6 @@ use lightbox_core::edit::PairMarks;
 use lightbox_core::evaluate::Frame;
 use lightbox_core::geometry::{Segment, nearest_on};
 use lightbox_core::morph::{Pair, Tween};
-use lightbox_core::query::posed_forms;
 use lightbox_core::{Document, Id};
 
 use super::{Target, Tool};
@@ -47,8 +46,11 @@ impl Pairs {
             Form::Stroke(_) => form.positions(),
             Form::Fill(fill) => [&fill.contours[0][..], &fill.contours[0][..1]].concat(),
         };
-        let lines = frames
-            .map(|frame| posed_forms(&Frame::new(document, frame), layer).into_iter().map(line).collect());
+        let lines = frames.map(|frame| {
+            let drawing = &layer.drawings[&frame];
+            let posing = Frame::new(document, frame).posing(drawing);
+            drawing.marks.iter().map(|mark| line(posing.form(mark))).collect()
+        });
         let pairs = Tween::new(document, layer, frames, None).ok()?.pairs().to_vec();
         Some(Arc::new(Self { document: document.clone(), frames, drawings, lines, pairs }))
     }

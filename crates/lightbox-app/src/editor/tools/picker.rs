@@ -12,10 +12,12 @@ use crate::editor::Editor;
 pub(super) fn pick(editor: &mut Editor, at: DVec2) {
     let (document, rub) = (editor.document().clone(), Rub::new(&[at], editor.viewport.canvas_length(1.0)));
     let frame = Frame::staged(&document, editor.frame(), &editor.stage());
-    let found = document.layers.iter().rev().filter(|layer| editor.shows(layer)).find_map(|layer| {
-        let marks = frame.drawing(layer)?.marks.iter().zip(posed_forms(&frame, layer));
-        marks.rev().find(|(_, form)| rub.touches(form))
-    });
+    let found = document
+        .layers
+        .iter()
+        .rev()
+        .filter(|layer| editor.shows(layer))
+        .find_map(|layer| posed_forms(&frame, layer).into_iter().rfind(|(_, form)| rub.touches(form)));
     (editor.color, editor.picked_swatch) = match found {
         Some((mark, form)) => (form.color().unwrap_or_else(|| color_at(form, at)), mark.swatch.clone()),
         None => (document.canvas.background.unwrap_or(Color::WHITE), None),

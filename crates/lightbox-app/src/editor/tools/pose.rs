@@ -29,7 +29,13 @@ pub enum Grip {
 }
 
 fn nearest(editor: &Editor, reach: f64, distance: impl Fn(&Bone) -> f64) -> Option<&Bone> {
-    let bones = editor.document().armature.bones.iter().map(|bone| (bone, distance(bone)));
+    let bones = editor
+        .document()
+        .armature
+        .bones
+        .iter()
+        .filter(|bone| editor.offers(bone))
+        .map(|bone| (bone, distance(bone)));
     let near = bones.filter(|(_, distance)| *distance <= editor.viewport.canvas_length(reach));
     near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
 }
@@ -44,9 +50,10 @@ pub fn bone_near(editor: &Editor, point: DVec2) -> Option<&Bone> {
     })
 }
 
-/// Whether the bone has a handle that moves it: a root does, and a control that a constraint reads.
+/// Whether the bone has a handle that moves it: a root does, a lattice's point, and a control that a constraint reads.
 pub fn has_square(armature: &Armature, bone: &Bone) -> bool {
     bone.parent.is_none()
+        || armature.lattice_of(&bone.id).is_some()
         || bone.control && armature.constraints.iter().any(|own| own.targets().contains(&&bone.id))
 }
 
@@ -76,7 +83,10 @@ pub fn grip_at(editor: &Editor, point: DVec2) -> Option<(&Bone, Grip)> {
             .bone(beneath.top(point, editor.viewport.canvas_length(ART_REACH))?.strongest()?)
     };
     let root = nearest(editor, SQUARE_REACH, to_square).map(|bone| (bone, Grip::Move));
-    root.or_else(|| bone_near(editor, point).or_else(owner).map(|bone| (bone, grip)))
+    let held = root.or_else(|| bone_near(editor, point).or_else(owner).map(|bone| (bone, grip)));
+    held.map(|(bone, grip)| {
+        (bone, if frame.document.armature.lattice_of(&bone.id).is_some() { Grip::Move } else { grip })
+    })
 }
 
 pub struct PoseDrag {

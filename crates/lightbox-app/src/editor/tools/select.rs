@@ -30,9 +30,8 @@ pub(super) fn begin(tool: Tool, editor: &mut Editor, sample: Sample) -> Result<G
 
 /// The ids of the picked layer's marks that pass `test` as they show, bottom first.
 fn marks_where(editor: &Editor, test: impl Fn(&Form) -> bool) -> Vec<Id> {
-    let (Some(layer), Some(drawing)) = (editor.layer(), editor.drawing()) else { return Vec::new() };
-    let forms = posed_forms(&editor.posed(), layer);
-    drawing.marks.iter().zip(forms).filter(|(_, form)| test(form)).map(|(mark, _)| mark.id.clone()).collect()
+    let forms = editor.layer().map(|layer| posed_forms(&editor.posed(), layer)).unwrap_or_default();
+    forms.into_iter().filter(|(_, form)| test(form)).map(|(mark, _)| mark.id.clone()).collect()
 }
 
 /// Selects the top mark there, on whichever layer that can be worked on. With Shift, adds or drops it.
@@ -44,7 +43,9 @@ pub(super) fn tap(editor: &mut Editor, at: DVec2) {
         .iter()
         .rev()
         .filter(|layer| editor.shows(layer) && !layer.style.locked && !editor.held.shift);
-    if let Some(layer) = open.find(|layer| posed_forms(&frame, layer).iter().any(|form| rub.touches(form))) {
+    if let Some(layer) =
+        open.find(|layer| posed_forms(&frame, layer).iter().any(|(_, form)| rub.touches(form)))
+    {
         editor.pick_layer(layer.id.clone());
     }
     let mut selected = if editor.held.shift { editor.selected() } else { Vec::new() };

@@ -7,7 +7,7 @@ use lightbox_core::brush::Brush;
 use lightbox_core::document::PenPoint;
 use lightbox_core::edit::{
     AddBrush, AddFill, AddStroke, AddTexture, AttachMarks, Edit, Erase, EraseMode, PaintMode, PaintWeights,
-    Reads, Repair,
+    Reads, Repair, RepairMode,
 };
 use lightbox_core::geometry::{contour, degrees_of, turn};
 use lightbox_core::{Color, Id};
@@ -100,10 +100,13 @@ impl Sweep {
     /// New marks take the weights of the art beneath, which changes no pixel. Gives the name of the step.
     pub(super) fn finish(&self, editor: &mut Editor) -> &'static str {
         let is_bound =
-            editor.drawing().is_some_and(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()));
+            editor.drawing().is_some_and(|drawing| drawing.marks.iter().any(|mark| mark.is_rigged()));
         // On a test pose, the artist is drawing on the character, whatever the layer.
         let reads = if editor.has_test_pose() { Reads::All } else { Reads::Layer };
-        if (is_bound || reads == Reads::All) && matches!(self.tool, Tool::Brush | Tool::LassoFill) {
+        if editor.focus().is_none()
+            && (is_bound || reads == Reads::All)
+            && matches!(self.tool, Tool::Brush | Tool::LassoFill)
+        {
             let (Target { layer, frame, .. }, mut edits) = (self.target.clone(), self.edits());
             let marks = Some(new_marks(editor).into_iter().map(|mark| mark.id.clone()).collect());
             edits.push(AttachMarks { layer, frame, marks, reads }.into());
@@ -114,6 +117,10 @@ impl Sweep {
             (Tool::Eraser, EraseMode::Trim) => "Trim",
             (tool, _) => Command::Use(tool).info().label,
         }
+    }
+
+    pub(crate) fn draws(&self) -> bool {
+        matches!(self.tool, Tool::Brush | Tool::LassoFill)
     }
 
     fn path(&self) -> Vec<PenPoint> {
@@ -162,7 +169,10 @@ impl Sweep {
             Tool::Repair => {
                 let (marks, mode, radius) =
                     (self.selected.clone(), options.repair_mode, (options.repair_size / 2.0).max(1.0));
-                let path = triples(&stabilise::thinned(path, radius / 8.0));
+                let path = triples(&stabilise::thinned(
+                    path,
+                    if mode == RepairMode::Redraw { 1.0 } else { radius / 8.0 },
+                ));
                 Repair { layer, frame, marks, mode, path, radius, strength: options.repair_strength }.into()
             }
             Tool::Weights => {

@@ -46,7 +46,8 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor, pointer: Option<DVec2>) 
             _ => own,
         }
     };
-    for bone in armature.bones.iter().filter(|_| is_rig) {
+    let is_point = |bone: &Bone| armature.lattice_of(&bone.id).is_some();
+    for bone in armature.bones.iter().filter(|bone| is_rig && !is_point(bone)) {
         let Some(parent) = bone.parent.as_ref().and_then(|parent| armature.bone(parent)) else { continue };
         let (head, parent) = (skeleton.segment(bone).0, skeleton.segment(parent));
         let link = [parent.at(parent.project(head)), head].map(|end| overlay.at(end));
@@ -55,7 +56,7 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor, pointer: Option<DVec2>) 
             painter.extend(Shape::dashed_line(&link, Stroke::new(1.0, theme::OVER_ART), 3.0, 3.0));
         }
     }
-    for (index, bone) in armature.bones.iter().enumerate() {
+    for (index, bone) in armature.bones.iter().enumerate().filter(|(_, bone)| !is_point(bone)) {
         let (outline, fill) = (kite(ends(bone), widest), fill(index, bone));
         if ringed.contains(&bone.id) || Some(&bone.id) == editor.picked_bone.as_ref() {
             painter.add(Shape::closed_line(outline.clone(), Stroke::new(5.0, theme::OVER_ART)));
@@ -69,16 +70,22 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor, pointer: Option<DVec2>) 
         ));
         painter.extend(bone.control.then(|| Shape::closed_line(outline, Stroke::new(1.5, fill))));
     }
-    for (index, bone) in
-        armature.bones.iter().enumerate().filter(|_| matches!(tool, Tool::Bone | Tool::Joint))
+    for (index, bone) in armature
+        .bones
+        .iter()
+        .enumerate()
+        .filter(|(_, bone)| matches!(tool, Tool::Bone | Tool::Joint) && !is_point(bone))
     {
         painter.circle(ends(bone)[1], 3.5, fill(index, bone), edge);
     }
-    for (index, bone) in armature.bones.iter().enumerate() {
+    for (index, bone) in armature.bones.iter().enumerate().filter(|(_, bone)| editor.offers(bone)) {
         let (head, fill) = (ends(bone)[0], fill(index, bone));
         if has_square(armature, bone) {
             painter.rect(
-                Rect::from_center_size(head, Vec2::splat(2.0 * widest + 1.0)),
+                Rect::from_center_size(
+                    head,
+                    Vec2::splat(if is_point(bone) { 9.0 } else { 2.0 * widest + 1.0 }),
+                ),
                 2,
                 fill,
                 edge,

@@ -12,7 +12,6 @@ use lightbox_core::document::{Armature, Fill, Form, Mark, Row, Stroke};
 use lightbox_core::geometry::contour::{self, Contour};
 use lightbox_core::geometry::{Segment, SegmentIndex, Triangles};
 use lightbox_core::query::Ink;
-use lightbox_core::rig::Skeleton;
 use lightbox_core::{Id, skin};
 use rayon::prelude::*;
 
@@ -27,7 +26,7 @@ const STRIPES: f32 = 9.0;
 /// All besides a mark that its mesh depends on.
 #[derive(PartialEq)]
 struct Look {
-    skeleton: Option<Arc<Skeleton>>,
+    posing: skin::Posing,
     to_points: DAffine2,
     armature: Arc<Armature>,
     /// Nothing for all bones, each in its colour.
@@ -69,7 +68,7 @@ impl HeatMap {
             return Vec::new();
         };
         let look = Look {
-            skeleton: editor.posed().skeleton_for(drawing),
+            posing: editor.posing(),
             to_points,
             armature: editor.document().armature.clone(),
             bone: editor.bone().filter(|_| editor.heat() == Heat::Bone).map(|bone| bone.id.clone()),
@@ -90,7 +89,12 @@ impl HeatMap {
                 .unwrap_or_else(|| Arc::new(look.mesh(mark, cover.as_ref().map_or(&[], |cover| &cover.1))));
             Tinted { mark: mark.clone(), mesh, cover }
         };
-        self.marks = drawing.marks.par_iter().map(tint).collect();
+        let mut marks: Vec<Tinted> =
+            drawing.marks.par_iter().filter(|mark| look.posing.reaches(mark)).map(tint).collect();
+        if !look.posing.is_flat() {
+            marks.sort_by(|a, b| look.posing.depth(&a.mark).total_cmp(&look.posing.depth(&b.mark)));
+        }
+        self.marks = marks;
         self.look = Some(look);
         self.marks.iter().map(|tinted| Shape::Mesh(tinted.mesh.clone())).collect()
     }
@@ -105,7 +109,7 @@ fn cover(fill: &Fill) -> Cover {
 
 impl Look {
     fn mesh(&self, mark: &Mark, cover: &[u32]) -> Mesh {
-        let form = skin::posed(mark, self.skeleton.as_deref());
+        let form = self.posing.form(mark);
         // Dark marks stay darker, so that the drawing can still be read.
         let light = form.color().map_or(1.0, |color| color.to_hsv().z);
         let shade = theme::PAPER.lerp_to_gamma(Color32::BLACK, 0.42 * (1.0 - 3.0 * light).max(0.0));

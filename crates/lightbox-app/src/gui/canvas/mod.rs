@@ -3,6 +3,7 @@
 mod bones;
 mod chrome;
 mod constraints;
+mod drivers;
 mod heat;
 mod picture;
 mod references;
@@ -170,6 +171,7 @@ impl Canvas {
         let on_canvas = pointer.map(|pointer| editor.viewport.to_canvas(pointer));
         if editor.tool == Tool::Pose && editor.playback.is_none() || editor.workspace == Workspace::Rig {
             constraints::paint(&overlay, editor);
+            drivers::paint_lattices(&overlay, editor);
             bones::paint(&overlay, editor, on_canvas);
         }
         if editor.workspace == Workspace::Rig {
@@ -177,6 +179,8 @@ impl Canvas {
         }
         constraints::paint_knobs(&overlay, editor, on_canvas);
         time_chrome::paint(&overlay, editor);
+        drivers::paint_faded(&overlay, editor);
+        drivers::paint_controls(&overlay, editor);
         if let Some(pointer) = pointer {
             ui.ctx().set_cursor_icon(chrome::paint_cursor(&overlay, editor, pointer));
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{ColorImage, Mesh, Shape, Stroke, TextureHandle, TextureOptions, pos2};
 use glam::DVec2;
-use lightbox_core::document::ImageFile;
+use lightbox_core::document::EmbeddedFile;
 use lightbox_core::geometry::Rect;
 
 use super::Overlay;
@@ -15,7 +15,7 @@ const LONGEST_SIDE: usize = 4096;
 
 /// The texture of each file in the document, or nothing for one that does not decode.
 #[derive(Default)]
-pub(super) struct References(Vec<(ImageFile, Option<TextureHandle>)>);
+pub(super) struct References(Vec<(EmbeddedFile, Option<TextureHandle>)>);
 
 impl References {
     pub fn paint(&mut self, overlay: &Overlay, editor: &mut Editor) {
@@ -55,7 +55,7 @@ pub(super) fn any_shown(document: &lightbox_core::Document) -> bool {
     document.references.iter().any(|reference| !reference.hidden)
 }
 
-fn load(context: &egui::Context, file: &ImageFile, editor: &mut Editor) -> Option<TextureHandle> {
+fn load(context: &egui::Context, file: &EmbeddedFile, editor: &mut Editor) -> Option<TextureHandle> {
     let longest = context.input(|input| input.max_texture_side).min(LONGEST_SIDE);
     let image = lightbox_io::import::pixels(file, longest as u32)
         .map_err(|error| editor.refuse(format!("A reference is {error}")))

@@ -1,11 +1,12 @@
-//! Animate's panel: the timing, the clips, the pose library and the onion skin.
+//! Animate's panel: the timing, the clips, the pose library, the sound and the onion skin.
 
 use egui::Ui;
 use lightbox_core::Id;
-use lightbox_core::edit::{RemoveClip, SetClip, SetTiming};
+use lightbox_core::document::Sound;
+use lightbox_core::edit::{RemoveClip, RemoveSound, SetClip, SetSound, SetTiming};
 use lucide_icons::Icon;
 
-use crate::editor::{Command, Editor, MOST_SKINS, OnTime, Switch};
+use crate::editor::{Command, Editor, MOST_SKINS, OnTime, Request, Switch};
 use crate::gui::Desk;
 use crate::gui::theme::{GAP, ROW};
 use crate::gui::widgets::{self, Number};
@@ -32,6 +33,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         });
         clips(ui, desk.editor, half);
         super::poses::show(ui, desk);
+        sound(ui, desk, half);
         widgets::header(ui, "Onion Skin", |_| {});
         onion(ui, desk, half);
     });
@@ -78,6 +80,29 @@ fn clips(ui: &mut Ui, editor: &mut Editor, half: f32) {
             );
         }
     });
+}
+
+fn sound(ui: &mut Ui, desk: &mut Desk, half: f32) {
+    let sound = desk.editor.document().sound.clone();
+    widgets::header(ui, "Sound", |ui| {
+        desk.button(ui, Icon::Plus, Command::Ask(Request::AddSound), ROW, false);
+        if sound.is_some() && widgets::tool_button(ui, Icon::Trash2, "Delete Sound") {
+            desk.editor.apply("Delete Sound", &[RemoveSound {}.into()]);
+        }
+    });
+    let Some(Sound { start, mut volume, .. }) = sound else {
+        return drop(ui.weak("Press + to animate to speech or music."));
+    };
+    let mut start = f64::from(start);
+    let change = ui.horizontal(|ui| {
+        Number::new("Starts at", -50.0..=50.0, "").unbounded().width(half).show(ui, &mut start)
+            | Number::percent("Level", 0.0..=2.0).width(half).show(ui, &mut volume)
+    });
+    change.inner.edit(
+        desk.editor,
+        "Change Sound",
+        SetSound { start: Some(start as i32), volume: Some(volume), ..SetSound::default() },
+    );
 }
 
 fn onion(ui: &mut Ui, desk: &mut Desk, half: f32) {

@@ -68,7 +68,7 @@ pub fn tools(ui: &mut Ui, desk: &mut Desk) {
     egui::Panel::left("tools").resizable(false).exact_size(TOOL + 2.0 * GAP).frame(theme::panel(1, 1)).show(
         ui,
         |ui| {
-            for &tool in desk.editor.workspace.tools() {
+            for tool in desk.editor.tools() {
                 let icon = match tool {
                     Tool::Brush => Icon::Brush,
                     Tool::Eraser => Icon::Eraser,

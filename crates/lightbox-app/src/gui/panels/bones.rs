@@ -32,7 +32,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.data_mut(|data| data.insert_temp(id, search.clone()));
     let search = search.trim().to_lowercase();
     let mut rows = armature.tree();
-    rows.retain(|(_, bone)| bone.id.as_str().to_lowercase().contains(&search));
+    rows.retain(|(_, bone)| {
+        armature.lattice_of(&bone.id).is_none() && bone.id.as_str().to_lowercase().contains(&search)
+    });
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let mut area =

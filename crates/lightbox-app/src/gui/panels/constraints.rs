@@ -66,12 +66,8 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     limits(ui, editor);
 }
 
-fn tapped(is_tapped: bool) -> Change {
-    Change { changed: is_tapped, finished: is_tapped }
-}
-
 fn flip(ui: &mut Ui, label: &str, on: &mut bool) -> Change {
-    let change = tapped(widgets::switch(ui, label, *on).clicked());
+    let change = Change::tapped(widgets::switch(ui, label, *on).clicked());
     *on ^= change.changed;
     change
 }
@@ -108,7 +104,7 @@ fn choose_bone(
 }
 
 fn target(ui: &mut Ui, editor: &Editor, target: &mut Id) -> Change {
-    tapped(
+    Change::tapped(
         choose_bone(ui, editor, "Target", Some(target), None)
             .flatten()
             .map(|chosen| *target = chosen)
@@ -181,7 +177,7 @@ fn ik(ui: &mut Ui, editor: &mut Editor, ik: &mut Ik, mix: f64) -> Change {
             if is_keying {
                 editor.apply("Key Bend", &[editor.hold_keying(curve, bend)])
             } else {
-                (ik.bend, change) = (-ik.bend, tapped(true))
+                (ik.bend, change) = (-ik.bend, Change::tapped(true))
             }
         }
         let label = if mix < 1.0 { "Match and Use IK" } else { "Match and Use FK" };
@@ -192,7 +188,7 @@ fn ik(ui: &mut Ui, editor: &mut Editor, ik: &mut Ik, mix: f64) -> Change {
     });
     change = change | target(ui, editor, &mut ik.target);
     change = change
-        | tapped(
+        | Change::tapped(
             choose_bone(ui, editor, "Pole", ik.pole.as_ref(), Some("None"))
                 .map(|pole| ik.pole = pole)
                 .is_some(),
@@ -201,7 +197,7 @@ fn ik(ui: &mut Ui, editor: &mut Editor, ik: &mut Ik, mix: f64) -> Change {
     if let Some(child) =
         child.filter(|_| widgets::switch(ui, "The foot turns with the target", ik.foot.is_some()).clicked())
     {
-        (ik.foot, change) = (ik.foot.is_none().then(|| child.id.clone()), tapped(true));
+        (ik.foot, change) = (ik.foot.is_none().then(|| child.id.clone()), Change::tapped(true));
     }
     let softness = Number::new("Softness", 0.0..=100.0, " px").width(36.0 * GAP);
     change
@@ -236,7 +232,7 @@ fn spring(ui: &mut Ui, spring: &mut Spring) -> Change {
     );
     chosen.into_iter().for_each(|values| [spring.stiffness, spring.damping, spring.gravity] = values);
     let force = |label| Number::new(label, 0.0..=4000.0, "").unbounded();
-    tapped(chosen.is_some())
+    Change::tapped(chosen.is_some())
         | Number::new("Stiffness", 0.2..=12.0, " swings a second")
             .decimals(1)
             .logarithmic()

@@ -1,26 +1,35 @@
 //! The bars and panels round the canvas.
 
 mod animation;
+mod banner;
 mod bars;
 mod binding;
 mod bones;
 mod brushes;
 mod color;
 mod constraints;
+mod drivers;
 mod history;
 mod layers;
 mod options;
+mod parts;
 mod poses;
 mod references;
 mod rig_options;
+mod steps;
 mod swatches;
+mod symbols;
 mod time_options;
 
+pub(super) use banner::banner;
 pub(super) use bars::{menus, status, tools};
+pub(super) use drivers::words as reading_words;
+use lightbox_core::edit::Focus;
 pub(super) use options::options;
 
 use super::theme::{self, GAP};
 use super::{Desk, widgets};
+use crate::editor::Editor;
 use crate::editor::tools::Workspace;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -41,14 +50,22 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
         Workspace::Rig => drop(left("bones", 58.0).show(ui, |ui| bones::show(ui, desk))),
         Workspace::Animate => drop(left("animation", 58.0).show(ui, |ui| animation::show(ui, desk))),
     }
-    egui::Panel::right("side").resizable(false).exact_size(66.0 * GAP).frame(theme::panel(3, 2)).show(
-        ui,
-        |ui| {
-            let shows_constraints = workspace != Workspace::Draw && constraints_tab(ui, desk);
-            if shows_constraints {
+    egui::Panel::right("side")
+        .resizable(false)
+        .exact_size(if workspace == Workspace::Draw { 66.0 } else { 74.0 } * GAP)
+        .frame(theme::panel(3, 2))
+        .show(ui, |ui| {
+            let section: Option<fn(&mut egui::Ui, &mut Desk)> =
+                match (workspace != Workspace::Draw).then(|| upper_tab(ui, desk)) {
+                    Some(Upper::Constraints) => Some(constraints::show),
+                    Some(Upper::Parts) => Some(parts::show),
+                    Some(Upper::Drivers) => Some(drivers::show),
+                    Some(Upper::Own) | None => None,
+                };
+            if let Some(section) = section {
                 return egui::ScrollArea::vertical()
                     .auto_shrink(false)
-                    .show(ui, |ui| constraints::show(ui, desk))
+                    .show(ui, |ui| section(ui, desk))
                     .inner;
             }
             let share = if workspace == Workspace::Rig {
@@ -68,6 +85,15 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
                 Workspace::Rig => binding::show(ui, desk),
             });
             ui.separator();
+            if let Some((Focus::Symbol(own), swap)) =
+                desk.editor.focus().cloned().zip(desk.editor.swap().cloned())
+            {
+                let library = |ui: &mut egui::Ui| {
+                    symbols::grid(ui, desk, &swap, &own.symbol);
+                    symbols::names(ui, desk.editor, own)
+                };
+                return egui::ScrollArea::vertical().auto_shrink(false).show(ui, library).inner;
+            }
             let id = egui::Id::unique("side tab");
             let mut tab: Tab = ui.data(|data| data.get_temp(id)).unwrap_or_default();
             if desk.editor.reference().is_some() {
@@ -92,18 +118,41 @@ pub(super) fn side(ui: &mut egui::Ui, desk: &mut Desk) {
                 Tab::References => references::show(ui, desk),
                 Tab::History => history::show(ui, desk.editor),
             }
-        },
-    );
+        });
 }
 
-/// Gives whether the constraints show. They come to the front when one is picked.
-fn constraints_tab(ui: &mut egui::Ui, desk: &Desk) -> bool {
-    let (id, picked) = (egui::Id::unique("upper tab"), desk.editor.picked_constraint.clone());
-    let (mut is_on, last): (bool, Option<lightbox_core::Id>) =
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Upper {
+    /// That of the workspace: weights in Rig, and colours in Animate.
+    #[default]
+    Own,
+    Constraints,
+    Parts,
+    Drivers,
+}
+
+/// A tab comes to the front when something of its kind is picked.
+fn upper_tab(ui: &mut egui::Ui, desk: &Desk) -> Upper {
+    let Editor { picked_constraint, picked_swap, picked_driver, workspace, .. } = &*desk.editor;
+    let (id, picked) =
+        (egui::Id::unique("upper tab"), [picked_constraint, picked_swap, picked_driver].map(Clone::clone));
+    let (mut tab, last): (Upper, [Option<lightbox_core::Id>; 3]) =
         ui.data(|data| data.get_temp(id)).unwrap_or_default();
-    is_on |= picked.is_some() && picked != last;
-    let other = if desk.editor.workspace == Workspace::Rig { "Weights" } else { "Paint" };
-    ui.horizontal(|ui| widgets::segments(ui, &mut is_on, &[(false, other), (true, "Constraints")]));
-    ui.data_mut(|data| data.insert_temp(id, (is_on, picked)));
-    is_on
+    let own = if *workspace == Workspace::Rig { "Weights" } else { "Paint" };
+    let tabs = [
+        (Upper::Own, own),
+        (Upper::Constraints, "Constraints"),
+        (Upper::Parts, "Parts"),
+        (Upper::Drivers, "Drivers"),
+    ];
+    // Posing an IK target picks its constraint, which must not take a rigger away from the drivers.
+    let fresh = (0..3).rfind(|&kind| {
+        picked[kind].is_some()
+            && picked[kind] != last[kind]
+            && (kind > 0 || tab == Upper::Own || desk.editor.gesture().is_none())
+    });
+    tab = fresh.map_or(tab, |kind| tabs[kind + 1].0);
+    ui.horizontal(|ui| widgets::segments(ui, &mut tab, &tabs));
+    ui.data_mut(|data| data.insert_temp(id, (tab, picked)));
+    tab
 }

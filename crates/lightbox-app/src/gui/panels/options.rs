@@ -118,7 +118,7 @@ fn repair(ui: &mut Ui, editor: &mut Editor) {
     widgets::segments(
         ui,
         &mut options.repair_mode,
-        &[(Push, "Push"), (Smooth, "Smooth"), (Thicken, "Thicken"), (Thin, "Thin")],
+        &[(Push, "Push"), (Redraw, "Redraw"), (Smooth, "Smooth"), (Thicken, "Thicken"), (Thin, "Thin")],
     );
     size(ui, &mut options.repair_size);
     Number::percent("Strength", 0.05..=1.0).width(NUMBER + 3.0 * GAP).show(ui, &mut options.repair_strength);

@@ -1,15 +1,15 @@
 //! Copying and pasting poses, and the pose library.
 
-use egui::{Align2, Rect, Sense, Stroke, Ui, vec2};
+use egui::{Rect, Stroke, Ui};
 use lightbox_core::document::{Armature, Pose};
 use lightbox_core::edit::{Flip, PastePose, RemovePose, SavePose};
+use lightbox_core::geometry;
 use lightbox_core::rig::Skeleton;
-use lightbox_core::{Id, geometry};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, OnTime};
 use crate::gui::Desk;
-use crate::gui::theme::{self, GAP, RADIUS, ROW};
+use crate::gui::theme::{self, GAP, ROW};
 use crate::gui::widgets;
 
 const ACROSS: usize = 3;
@@ -35,35 +35,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = GAP;
             for &(id, pose) in poses {
-                let ((rect, response), is_picked) = (
-                    ui.allocate_exact_size(vec2(side, side), Sense::CLICK),
-                    editor.picked_pose.as_ref() == Some(id),
-                );
-                response.widget_info(|| egui::WidgetInfo::selected(egui::Role::Button, true, is_picked, id));
-                let painter = ui.painter_at(rect);
-                painter.rect_filled(
-                    rect,
-                    RADIUS,
-                    if is_picked {
-                        theme::ACCENT_DIM
-                    } else if response.hovered() {
-                        theme::RAISED
-                    } else {
-                        theme::WELL
-                    },
-                );
-                painter.extend(figure(
-                    &document.armature,
-                    pose,
-                    rect.shrink(1.5 * GAP).with_max_y(rect.bottom() - 4.5 * GAP),
-                ));
-                painter.text(
-                    rect.center_bottom() - vec2(0.0, 2.0),
-                    Align2::CENTER_BOTTOM,
-                    id,
-                    theme::small(),
-                    theme::TEXT,
-                );
+                let (response, painter, inside) =
+                    widgets::tile(ui, id.as_str(), side, editor.picked_pose.as_ref() == Some(id));
+                painter.extend(figure(&document.armature, pose, inside.shrink(GAP / 2.0)));
                 if response.clicked() {
                     editor.paste_pose(
                         "Key Kept Pose",
@@ -75,22 +49,14 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         });
     }
     let Some(id) = editor.picked_pose.clone().filter(|id| document.poses.contains_key(id)) else { return };
-    ui.horizontal(|ui| {
-        let name = widgets::name_field(ui, "Pose name", id.as_str(), ui.available_width() - ROW - 2.0 * GAP);
-        if let Some(name) = name.and_then(|name| Id::try_from(name).ok()) {
-            editor.apply(
-                "Rename Pose",
-                &[SavePose { id: id.clone(), frame: None, name: Some(name.clone()) }.into()],
-            );
+    match widgets::named_row(ui, "Pose", &id) {
+        Some(Some(name)) => {
+            editor.apply("Rename Pose", &[SavePose { id, frame: None, name: Some(name.clone()) }.into()]);
             editor.picked_pose = Some(name);
         }
-        if widgets::icon_button(ui, Icon::Trash2, "Delete Pose", ROW, false)
-            .on_hover_text("Delete Pose")
-            .clicked()
-        {
-            editor.apply("Delete Pose", &[RemovePose { id }.into()]);
-        }
-    });
+        Some(None) => editor.apply("Delete Pose", &[RemovePose { id }.into()]),
+        None => {}
+    }
 }
 
 /// The armature as a stick figure that fits `rect`.

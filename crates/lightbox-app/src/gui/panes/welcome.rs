@@ -9,8 +9,10 @@ use crate::gui::{Desk, keys, widgets};
 
 const SIZES: [(&str, u32, u32); 4] =
     [("Full HD", 1920, 1080), ("4K", 3840, 2160), ("Square", 2048, 2048), ("Portrait", 1440, 2048)];
-const SAMPLES: [(&str, &str, &str); 1] =
-    [("Waving cactus", "rigged; Enter plays it", include_str!("../../../../../examples/wave.json"))];
+const SAMPLES: [(&str, &str, &str); 2] = [
+    ("Running fox", "one layer; Enter plays it", include_str!("../../../../../assets/samples/fox.lightbox")),
+    ("Waving cactus", "a first, simple rig", include_str!("../../../../../assets/samples/cactus.lightbox")),
+];
 
 /// Gives whether it is still open.
 pub(super) fn show(context: &egui::Context, desk: &mut Desk, files: &mut Files) -> bool {
@@ -31,9 +33,9 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk, files: &mut Files) 
             }
             left.add_space(3.0 * GAP);
             widgets::header(left, "Samples", |_| {});
-            for (name, note, script) in SAMPLES {
+            for (name, note, file) in SAMPLES {
                 if widgets::text_row(left, name, note, false).clicked() {
-                    leave = Some(Leave::To(Box::new(Session::sample(name, script))));
+                    leave = Some(Leave::To(Box::new(Session::sample(name, file))));
                 }
             }
             widgets::header(right, "Open", |_| {});

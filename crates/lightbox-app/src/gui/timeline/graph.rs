@@ -77,7 +77,13 @@ impl Plot<'_> {
                 (least.min(sample.1), most.max(sample.1))
             });
         let margin = ((most - least) * 0.15).max(
-            if self.curve.channel.rest() == 1.0 || self.curve.channel == Channel::Mix { 0.05 } else { 2.0 },
+            if self.curve.channel.rest() == 1.0
+                || matches!(self.curve.channel, Channel::Mix | Channel::Value | Channel::ValueY)
+            {
+                0.05
+            } else {
+                2.0
+            },
         );
         Self { values: [least - margin, most + margin], ..self }
     }
@@ -146,7 +152,8 @@ fn with_unit(channel: Channel, value: f64) -> String {
     let tidy = |value: f64| (value * 10.0).round() / 10.0;
     match channel {
         Channel::Rotate | Channel::Roll => format!("{}°", tidy(value)),
-        Channel::Bend | Channel::Parent => tidy(value).to_string(),
+        Channel::Bend | Channel::Parent | Channel::Depth | Channel::Symbol => tidy(value).to_string(),
+        Channel::Value | Channel::ValueY => (tidy(value * 10.0) / 10.0).to_string(),
         Channel::Along | Channel::Across | Channel::Zoom | Channel::Mix => {
             format!("{}%", tidy(value * 100.0))
         }

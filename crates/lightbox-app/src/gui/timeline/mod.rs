@@ -3,6 +3,7 @@
 mod axis;
 mod bar;
 mod graph;
+mod lip_sync;
 mod rows;
 mod ruler;
 mod sheet;

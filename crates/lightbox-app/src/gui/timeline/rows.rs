@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use lightbox_core::document::{Channel, CurveId, Key, Layer};
+use lightbox_core::document::{Channel, CurveId, Key, Layer, Sound};
 use lightbox_core::edit::DrawingAt;
 use lightbox_core::{Document, Id};
 
@@ -18,26 +18,28 @@ pub(super) enum Row<'a> {
     /// Those of one bone, or of the camera.
     Subject(Option<&'a Id>),
     Curve(&'a CurveId),
+    Sound(&'a Sound),
 }
 
 pub(super) fn channel_name(channel: Channel) -> &'static str {
-    ["Turn", "X", "Y", "Length", "Width", "Pan X", "Pan Y", "Zoom", "Roll", "Mix", "Bend", "Parent"]
-        [channel as usize]
+    [
+        "Turn", "X", "Y", "Length", "Width", "Pan X", "Pan Y", "Zoom", "Roll", "Mix", "Bend", "Parent",
+        "Value", "Value Y", "Depth", "Symbol",
+    ][channel as usize]
 }
 
-/// The camera, the bones in the order of their tree, and the constraints: those with keys, or in hand.
+/// The camera, the swaps, the dials, the bones in the order of their tree, and the constraints: those with keys, or in hand.
 pub(super) fn subjects<'a>(document: &'a Document, editor: &Editor) -> Vec<Option<&'a Id>> {
     let is_in_hand = |of: Option<&Id>| {
         if of.is_some() { of == editor.picked_bone.as_ref() } else { editor.tool == Tool::Camera }
     };
-    let all = [None].into_iter().chain(document.armature.tree().into_iter().map(|(_, bone)| Some(&bone.id)));
-    let constraints = document
-        .armature
-        .constraints
-        .iter()
-        .map(|own| own.id())
-        .filter(|id| document.armature.bone(id).is_none());
-    all.chain(constraints.map(Some))
+    let armature = &document.armature;
+    let (mut listed, swaps) = (BTreeSet::new(), armature.swaps.iter().map(|swap| &swap.id));
+    let others = swaps.chain(armature.drivers.iter().map(|driver| &driver.id)).map(Some);
+    let all =
+        [None].into_iter().chain(others).chain(armature.tree().into_iter().map(|(_, bone)| Some(&bone.id)));
+    all.chain(armature.constraints.iter().map(|own| Some(own.id())))
+        .filter(|&of| listed.insert(of))
         .filter(|&of| is_in_hand(of) || document.pose_track.curves_of(of).next().is_some())
         .collect()
 }
@@ -45,6 +47,7 @@ pub(super) fn subjects<'a>(document: &'a Document, editor: &Editor) -> Vec<Optio
 /// `open` has the subjects whose channels show.
 pub(super) fn rows<'a>(document: &'a Document, editor: &Editor, open: &BTreeSet<Option<Id>>) -> Vec<Row<'a>> {
     let mut rows: Vec<Row> = document.layers.iter().rev().map(Row::Layer).collect();
+    rows.extend(document.sound.as_ref().map(Row::Sound));
     let mut summary = (!document.armature.bones.is_empty()).then_some(Row::Pose);
     for of in subjects(document, editor).into_iter().filter(|_| editor.workspace == Workspace::Animate) {
         rows.extend(summary.take_if(|_| of.is_some()).into_iter().chain([Row::Subject(of)]));
@@ -65,6 +68,7 @@ impl<'a> Row<'a> {
         match *self {
             Self::Layer(layer) => layer.name(),
             Self::Pose => "All Bones",
+            Self::Sound(sound) => &sound.name,
             Self::Subject(of) => of.map_or("Camera", Id::as_str),
             Self::Curve(id) => channel_name(id.channel),
         }
@@ -77,7 +81,7 @@ impl<'a> Row<'a> {
     ) -> impl Iterator<Item = (&'a CurveId, &'a Key)> + use<'a> {
         let track = &document.pose_track;
         let curves: Vec<_> = match *self {
-            Self::Layer(_) => Vec::new(),
+            Self::Layer(_) | Self::Sound(_) => Vec::new(),
             Self::Pose => track.bone_curves().collect(),
             Self::Subject(of) => track.curves_of(of).collect(),
             Self::Curve(id) => Vec::from_iter(track.curves.get_key_value(id)),
@@ -117,10 +121,12 @@ impl<'a> Row<'a> {
         match *self {
             Self::Layer(layer) => editor.pick_layer(layer.id.clone()),
             Self::Subject(Some(bone)) | Self::Curve(CurveId { of: Some(bone), .. }) => {
-                *if editor.document().armature.bone(bone).is_some() {
-                    &mut editor.picked_bone
-                } else {
-                    &mut editor.picked_constraint
+                let armature = editor.document().armature.clone();
+                *match () {
+                    () if armature.bone(bone).is_some() => &mut editor.picked_bone,
+                    () if armature.swap(bone).is_some() => &mut editor.picked_swap,
+                    () if armature.driver(bone).is_some() => &mut editor.picked_driver,
+                    () => &mut editor.picked_constraint,
                 } = Some(bone.clone())
             }
             _ => {}

@@ -81,7 +81,13 @@ impl Sheet {
             painter.hline(grid.x_range(), line.bottom(), Stroke::new(1.0, theme::PANEL));
             match row {
                 Row::Layer(layer) => self.paint_drawings(&painter, editor, layer, axis, line),
+                Row::Sound(sound) => super::lip_sync::paint_wave(&painter, editor, sound, axis, line),
                 _ => paint_keys(&painter, editor, &document, row, axis, line.center().y),
+            }
+            if let Row::Subject(Some(id)) = row
+                && let Some(swap) = document.armature.swap(id)
+            {
+                super::lip_sync::paint_symbols(&painter, editor, swap, axis, line.center().y);
             }
         }
         if rows.is_empty() {
@@ -135,6 +141,7 @@ impl Sheet {
         let (icon, indent, color) = match *row {
             Row::Layer(layer) if layer.style.hidden => (Some(Icon::EyeOff), 0.0, theme::TEXT_FAINT),
             Row::Layer(_) => (Some(Icon::Film), 0.0, theme::TEXT),
+            Row::Sound(_) => (Some(Icon::AudioLines), 0.0, theme::TEXT),
             Row::Pose => (Some(Icon::PersonStanding), 0.0, theme::TEXT),
             Row::Subject(of) if self.open.contains(&of.cloned()) => {
                 (Some(Icon::ChevronDown), GAP, theme::TEXT)

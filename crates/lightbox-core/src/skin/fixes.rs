@@ -1,0 +1,116 @@
+//! Drawn fixes, applied where a mark is stored.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec4};
+
+use crate::Color;
+use crate::document::{Fill, Form, Mark, Showing, Stroke};
+use crate::geometry::turn_between;
+
+/// Inherited fixes are read from at most about this many points.
+const MOST_DONORS: usize = 4000;
+
+/// The form with each point shifted, as `Fix::shifts` says. A stroke's dabs turn as its line does. The opposite shifts undo it.
+pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
+    match form {
+        Form::Stroke(stroke) => {
+            let (old, last) = (stroke.points(), shifts.len() - 1);
+            let placed = old.iter().zip(shifts).enumerate().map(|(index, (&point, shift))| {
+                let (mut point, before, after) = (point, index.saturating_sub(1), last.min(index + 1));
+                point.position += shift.truncate();
+                let (was, more) =
+                    (old[after].position - old[before].position, (shifts[after] - shifts[before]).truncate());
+                if more != DVec2::ZERO {
+                    point.turn = turn_between(was, was + more)
+                        .rotate(point.turn.as_dvec2())
+                        .try_normalize()
+                        .map_or(point.turn, |turn| turn.as_vec2());
+                }
+                if shift.z != 0.0 {
+                    point.width *= libm::exp(shift.z) as f32;
+                }
+                point
+            });
+            Form::Stroke(Stroke { placed: Some(placed.collect()), ..stroke.clone() })
+        }
+        Form::Fill(fill) => {
+            let mut contours = fill.contours.to_vec();
+            contours.iter_mut().flatten().zip(shifts).for_each(|(point, shift)| *point += shift.truncate());
+            Form::Fill(Fill { contours: contours.into(), ..fill.clone() })
+        }
+    }
+}
+
+/// The sum of the mark's shifts, each by how much its stop counts. Nothing if none does.
+pub(crate) fn summed_shifts(mark: &Mark, showing: &Showing) -> Option<Vec<DVec3>> {
+    let mut sum: Option<Vec<DVec3>> = None;
+    for (fix, weight) in mark
+        .fixes
+        .iter()
+        .filter(|fix| !fix.shifts.is_empty())
+        .filter_map(|fix| Some((fix, *showing.stops.get(&fix.stop)?)))
+    {
+        let sum = sum.get_or_insert_with(|| vec![DVec3::ZERO; fix.shifts.len()]);
+        sum.iter_mut().zip(&*fix.shifts).for_each(|(sum, shift)| *sum += *shift * weight);
+    }
+    sum
+}
+
+/// The mark's flat colour, with its tints.
+pub(crate) fn tinted(mark: &Mark, showing: &Showing) -> Option<Color> {
+    let own = mark.form.color()?.to_unit();
+    let tints = mark
+        .fixes
+        .iter()
+        .filter_map(|fix| Some((fix.tint?.to_unit() - own) * showing.weight(&fix.stop) as f32));
+    Some(Color::from_unit(tints.fold(own, |sum, tint| sum + tint).clamp(Vec4::ZERO, Vec4::ONE)))
+}
+
+/// Gives a new mark the shifts of the donors round it, so that it goes along with them. The mark lies as the donors do
+/// once their fixes are applied.
+pub(super) fn inherit(mark: &mut Mark, donors: &[&Arc<Mark>], showing: &Showing) {
+    let mut stops = Vec::from_iter(
+        donors
+            .iter()
+            .flat_map(|donor| &donor.fixes)
+            .filter(|fix| !fix.shifts.is_empty())
+            .map(|fix| &fix.stop),
+    );
+    stops.sort();
+    stops.dedup();
+    if stops.is_empty() {
+        return;
+    }
+    let step = donors.iter().map(|donor| donor.form.point_count()).sum::<usize>() / MOST_DONORS + 1;
+    let mut sources: Vec<(DVec2, Vec<DVec3>)> = Vec::new();
+    for donor in donors {
+        let points = summed_shifts(donor, showing)
+            .map_or(donor.form.clone(), |shifts| displaced(&donor.form, &shifts))
+            .positions();
+        let shift =
+            |stop, at: usize| donor.fix(stop).and_then(|fix| fix.shifts.get(at).copied()).unwrap_or_default();
+        sources.extend(
+            points
+                .into_iter()
+                .enumerate()
+                .step_by(step)
+                .map(|(at, point)| (point, stops.iter().map(|stop| shift(stop, at)).collect())),
+        );
+    }
+    // Shepard's interpolation, by the fourth power of the distance.
+    let shifts_at = |point: DVec2| {
+        let (mut sums, mut total) = (vec![DVec2::ZERO; stops.len()], 0.0);
+        for (source, shifts) in &sources {
+            let near = (source.distance_squared(point) + 1.0).recip();
+            sums.iter_mut().zip(shifts).for_each(|(sum, shift)| *sum += shift.truncate() * near * near);
+            total += near * near;
+        }
+        Vec::from_iter(sums.into_iter().map(|sum| ((sum / total * 100.0).round() / 100.0).extend(0.0)))
+    };
+    let shifts = Vec::from_iter(mark.form.positions().into_iter().map(shifts_at));
+    stops
+        .iter()
+        .enumerate()
+        .for_each(|(index, stop)| mark.shift_at(stop, shifts.iter().map(|own| own[index])));
+}
