@@ -140,14 +140,14 @@ def add_turn() -> None:
 
 def run() -> None:
     do("setClip", id="run", **{"from": 0, "to": 3 * STRIDE - 1})
-    steps = [(72 - 6j, -16), (8, 0), (-62 - 12j, 28), (-128 - 62j, 88), (-140 - 118j, 122), (-66 - 112j, 100), (42 - 84j, 38), (104 - 48j, -12)]
+    steps = [(72 - 6j, -16), (8, 0), (-62 - 26j, 28), (-128 - 62j, 88), (-140 - 118j, 122), (-66 - 112j, 100), (42 - 84j, 38), (104 - 48j, -12)]
     for frame in range(0, 3 * STRIDE, 2):
         beat, phase, bones = frame // 2, frame / STRIDE * math.tau, dict[str, Any]()
         for side, lag in [("R", 0), ("L", 4)]:
             (place, tilt), swing = steps[(beat + lag) % 8], math.cos(phase + lag / 8 * math.tau + 0.5)
             bones[f"step.{side}"] = {"translate": xy(complex(place)), "rotate": tilt}
             bones[f"arm.{side}"] = {"rotate": round(54 * swing - 6)}
-            bones[f"forearm.{side}"] = {"rotate": round(-88 + 20 * swing)}
+            bones[f"forearm.{side}"] = {"rotate": round(-80 + 10 * swing - 15 * lag * min(swing, 0) ** 4)}
         bones["hips"] = {"translate": [0, [12, 26, 6, -18][beat % 4]], "rotate": 11}
         bones["chest"] = {"rotate": [4, 6, 3, 1][beat % 4]}
         bones["head"] = {"rotate": [-14, -13, -9, -11][beat % 4]}

@@ -123,7 +123,7 @@ def collar() -> Sheet:
 
 
 def ear(name: str, fur: Colors, across: float) -> Sheet:
-    sheet, rim = Sheet(name, lambda point: point + across), "540,285 524,230 524,170 540,116! 580,150 606,196 614,256"
+    sheet, rim = Sheet(name, lambda point: point + across), "540,285! 524,230 524,170 540,116! 580,150 606,196 614,256!"
     sheet.paint(curve(rim, True), fur, 24)
     sheet.fill(curve("524,170! 540,116! 580,150! 564,152! 560,166! 546,158! 538,174!", True), PAW[0])
     inside = "560,262 548,222 552,182! 578,204 598,244"
