@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use lightbox_core::evaluate::{DisplayList, Figure, Shape};
+use crate::look::builds_up_alone;
+use lightbox_core::evaluate::{DisplayList, Figure, Item, Shape};
 use lightbox_core::geometry::Rect;
 use rayon::prelude::*;
 
@@ -90,7 +91,9 @@ fn items_near<'a>(list: &'a DisplayList, view: &View, tiles: &Tiles) -> Vec<Binn
     let mut items = Vec::new();
     for (group, (sheet, members)) in (0..).zip(groups) {
         let masked = members.iter().any(|item| is_erased(&item.shape));
-        let near = members.iter().filter(|item| is_near(&item.shape));
+        let is_plain = |item: &Item| matches!(&item.shape.figure, Figure::Stamps(stamps) if builds_up_alone(stamps, view));
+        let skips_painted = members[0].painted && !masked && is_plain(&members[0]);
+        let near = members.iter().filter(|item| !(item.painted && skips_painted) && is_near(&item.shape));
         items.extend(near.map(|item| Binned {
             shape: &item.shape,
             sheet,

@@ -88,6 +88,12 @@ impl<'a> Ink<'a> {
     }
 }
 
+/// Whether pieces of the stroke, painted one over another, give just what the whole does. They do where each dab only covers a
+/// share of what is left, with nothing to cap, tint or texture their sum.
+pub(crate) fn builds_up_alone(stamps: &Stamps, view: &View) -> bool {
+    !stamps.walk.has_details() && Ink::new(stamps, view).color.w == 1.0
+}
+
 /// Overlapping dabs build their antialiasing up into about 0.6 px of ink. In a picture smaller than the
 /// canvas that would fatten every fine line, so such lines fade to keep their weight.
 fn thinning(size: f32, scale: f32) -> f32 {

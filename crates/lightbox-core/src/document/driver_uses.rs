@@ -6,6 +6,11 @@ use super::bone_uses::hand_over;
 use super::{Channel, CurveId, Drawing, Input, Mark, SymbolId, drawings_where};
 use crate::{Document, Id};
 
+fn rename<T>(map: &mut rustc_hash::FxHashMap<Id, T>, from: &Id, to: Option<&Id>) {
+    let value = map.remove(from);
+    map.extend(to.cloned().zip(value));
+}
+
 impl Document {
     /// Changes the marks that `is_meant` picks, in every drawing, and deletes those for which `change` gives false.
     /// The rest stay shared.
@@ -78,7 +83,7 @@ impl Document {
         Vec::from_iter(orphans.map(|driver| driver.id.clone())).iter().for_each(|id| self.remove_driver(id));
         self.hand_over_keys(&[Channel::Depth], bone, to);
         drawings_where(&mut self.layers, |drawing| drawing.held.depths.contains_key(bone))
-            .for_each(|drawing| hand_over(&mut Arc::make_mut(&mut drawing.held).depths, bone, to.cloned()));
+            .for_each(|drawing| rename(&mut Arc::make_mut(&mut drawing.held).depths, bone, to));
     }
 
     /// Gives a swap another name in marks, keys and drivers, or frees those of it.
@@ -97,7 +102,7 @@ impl Document {
             },
         );
         drawings_where(&mut self.layers, |drawing| drawing.held.symbols.contains_key(swap))
-            .for_each(|drawing| hand_over(&mut Arc::make_mut(&mut drawing.held).symbols, swap, to.cloned()));
+            .for_each(|drawing| rename(&mut Arc::make_mut(&mut drawing.held).symbols, swap, to));
     }
 
     /// Makes drivers and frozen drawings choose another symbol in place of one.

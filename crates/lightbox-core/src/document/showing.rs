@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::Mark;
 use crate::Id;
@@ -10,14 +11,18 @@ use crate::Id;
 #[serde(default, deny_unknown_fields)]
 pub struct Showing {
     /// How much each stop counts, where that is more than 0.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub stops: BTreeMap<Id, f64>,
+    #[serde(skip_serializing_if = "FxHashMap::is_empty", serialize_with = "sorted")]
+    pub stops: FxHashMap<Id, f64>,
     /// By swap.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub symbols: BTreeMap<Id, Id>,
+    #[serde(skip_serializing_if = "FxHashMap::is_empty", serialize_with = "sorted")]
+    pub symbols: FxHashMap<Id, Id>,
     /// By bone, where that is not 0.
-    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub depths: BTreeMap<Id, f64>,
+    #[serde(skip_serializing_if = "FxHashMap::is_empty", serialize_with = "sorted")]
+    pub depths: FxHashMap<Id, f64>,
+}
+
+fn sorted<T: Serialize, S: Serializer>(map: &FxHashMap<Id, T>, to: S) -> Result<S::Ok, S::Error> {
+    BTreeMap::from_iter(map).serialize(to)
 }
 
 impl Showing {

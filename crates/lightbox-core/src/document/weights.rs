@@ -66,6 +66,11 @@ impl Weights {
         Self::of_rows(&self.rows.chunks(self.bones.len()).map(row).collect::<Vec<_>>())
     }
 
+    /// Lets each bone's id be replaced with an equal one.
+    pub fn share_names(&mut self, share: impl FnMut(&mut Id)) {
+        Arc::make_mut(&mut self.bones).iter_mut().for_each(share);
+    }
+
     pub fn bones(&self) -> &[Id] {
         &self.bones
     }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::pieces::Piece;
+use super::pieces::{Piece, Whole};
 use super::{Figure, Shape, address};
 use crate::Color;
 use crate::brush::Walk;
@@ -32,7 +32,7 @@ struct Slot {
     /// Nothing until it has been posed.
     split: Option<Split>,
     /// The depth and the shape of each piece. A mark that does not show has none.
-    pieces: SmallVec<[(f64, Arc<Shape>); 1]>,
+    pieces: SmallVec<[(f64, Arc<Shape>); 2]>,
 }
 
 impl Slot {
@@ -75,28 +75,29 @@ impl LayerCache {
         let before = std::mem::replace(&mut self.posing, posing);
         let (now, forgotten) = (&self.posing, std::mem::take(&mut self.forgotten));
         let is_same = !forgotten && before == *now;
-        let refresh = |slot: &mut Slot| {
+        let is_little = is_same && self.slots.iter().filter(|slot| slot.split.is_none()).count() < 4;
+        let refresh = |(index, (slot, mark)): (usize, (&mut Slot, &'d Arc<Mark>))| {
             if !is_same || slot.split.is_none() {
-                slot.refresh(now, forgotten || before.differs(now, &slot.mark), walks)
+                slot.refresh(now, forgotten || before.differs(now, mark), walks)
             }
-        };
-        // Waking other threads costs more than one new stroke does.
-        if is_same && self.slots.iter().filter(|slot| slot.split.is_none()).count() < 4 {
-            self.slots.iter_mut().for_each(refresh);
-        } else {
-            self.slots.par_iter_mut().for_each(refresh);
-        }
-        let mut pieces = Vec::with_capacity(self.slots.len());
-        for (index, (slot, mark)) in self.slots.iter().zip(&drawing.marks).enumerate() {
-            let whole = mark.piece_of.as_ref().or((slot.pieces.len() > 1).then_some(&mark.id));
-            pieces.extend(slot.pieces.iter().map(|(depth, shape)| Piece {
+            let whole = mark
+                .piece_of
+                .as_ref()
+                .map(Whole::Named)
+                .or((slot.pieces.len() > 1).then_some(Whole::Split(index)));
+            slot.pieces.clone().into_iter().map(move |(depth, shape)| Piece {
                 mark: index,
                 whole,
-                depth: *depth,
-                shape: shape.clone(),
-            }));
+                depth,
+                shape,
+            })
+        };
+        // Waking other threads costs more than one new stroke does.
+        if is_little {
+            self.slots.iter_mut().zip(&drawing.marks).enumerate().flat_map(refresh).collect()
+        } else {
+            self.slots.par_iter_mut().zip(&drawing.marks).enumerate().flat_map_iter(refresh).collect()
         }
-        pieces
     }
 
     /// Makes one slot for each mark, keeping the shapes of the marks that were here before.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::{Figure, Item, Shape};
 use crate::Id;
@@ -10,12 +11,20 @@ use crate::Id;
 /// How far apart two pieces can be and still share a pixel of antialiasing, when the view is zoomed out.
 const TOUCHING: f64 = 64.0;
 
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Whole<'a> {
+    /// Marks that were cut from one. They may since have been moved or recoloured.
+    Named(&'a Id),
+    /// The mark at this place in the drawing.
+    Split(usize),
+}
+
 /// A mark, or the part of one that lies at one depth.
 pub(super) struct Piece<'a> {
     /// Its mark's place in the drawing.
     pub mark: usize,
     /// What it shares with the other pieces of the same mark, if there are any.
-    pub whole: Option<&'a Id>,
+    pub whole: Option<Whole<'a>>,
     pub depth: f64,
     pub shape: Arc<Shape>,
 }
@@ -23,14 +32,14 @@ pub(super) struct Piece<'a> {
 /// The pieces come bottom first, and the items front first.
 pub(super) fn items(pieces: Vec<Piece>) -> Vec<Item> {
     let mut items = Vec::with_capacity(pieces.len());
-    let mut in_front: FxHashMap<&Id, Vec<Arc<Shape>>> = FxHashMap::default();
+    let mut in_front: FxHashMap<Whole, SmallVec<[Arc<Shape>; 2]>> = FxHashMap::default();
     let mut rest = pieces.into_iter().rev().peekable();
     while let Some(Piece { whole, shape, .. }) = rest.next() {
         let Some(whole) = whole else {
             items.push(Item { shape, joins: false, painted: false });
             continue;
         };
-        let mut neighbours = vec![shape];
+        let mut neighbours = SmallVec::<[_; 2]>::from_iter([shape]);
         while let Some(next) =
             rest.next_if(|next| next.whole == Some(whole) && paint_alike(&next.shape, &neighbours[0]))
         {
@@ -38,9 +47,10 @@ pub(super) fn items(pieces: Vec<Piece>) -> Vec<Item> {
         }
         let painted = in_front.entry(whole).or_default();
         let matters = |front: &&Arc<Shape>| {
-            neighbours
-                .iter()
-                .any(|own| paint_alike(own, front) && own.bounds.grown(TOUCHING).overlaps(front.bounds))
+            matches!(whole, Whole::Split(_))
+                || neighbours
+                    .iter()
+                    .any(|own| paint_alike(own, front) && own.bounds.grown(TOUCHING).overlaps(front.bounds))
         };
         let group = (painted.iter().filter(matters).map(|shape| (shape, true)))
             .chain(neighbours.iter().rev().map(|shape| (shape, false)));
@@ -49,7 +59,7 @@ pub(super) fn items(pieces: Vec<Piece>) -> Vec<Item> {
             joins: at > 0,
             painted,
         }));
-        painted.append(&mut neighbours);
+        painted.extend(neighbours);
     }
     items
 }

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec4};
 
 use crate::Color;
 use crate::document::{Fill, Form, Mark, Showing, Stroke};
-use crate::geometry::turn_between;
 
 /// Inherited fixes are read from at most about this many points.
 const MOST_DONORS: usize = 4000;
@@ -15,24 +14,27 @@ const MOST_DONORS: usize = 4000;
 pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
     match form {
         Form::Stroke(stroke) => {
-            let (old, last) = (stroke.points(), shifts.len() - 1);
-            let placed = old.iter().zip(shifts).enumerate().map(|(index, (&point, shift))| {
-                let (mut point, before, after) = (point, index.saturating_sub(1), last.min(index + 1));
+            let (mut placed, last) = (stroke.points(), shifts.len() - 1);
+            let points = Arc::make_mut(&mut placed);
+            let mut before = (points[0].position, shifts[0]);
+            for (index, &shift) in shifts.iter().enumerate() {
+                let after = (points[last.min(index + 1)].position, shifts[last.min(index + 1)]);
+                let (point, was, more) = (
+                    &mut points[index],
+                    (after.0 - before.0).as_vec2(),
+                    (after.1 - before.1).truncate().as_vec2(),
+                );
+                before = (point.position, shift);
                 point.position += shift.truncate();
-                let (was, more) =
-                    (old[after].position - old[before].position, (shifts[after] - shifts[before]).truncate());
-                if more != DVec2::ZERO {
-                    point.turn = turn_between(was, was + more)
-                        .rotate(point.turn.as_dvec2())
-                        .try_normalize()
-                        .map_or(point.turn, |turn| turn.as_vec2());
+                if more != Vec2::ZERO {
+                    let turn = Vec2::new(was.dot(was + more), was.perp_dot(more)).rotate(point.turn);
+                    point.turn = turn.try_normalize().unwrap_or(point.turn);
                 }
                 if shift.z != 0.0 {
                     point.width *= libm::exp(shift.z) as f32;
                 }
-                point
-            });
-            Form::Stroke(Stroke { placed: Some(placed.collect()), ..stroke.clone() })
+            }
+            Form::Stroke(Stroke { placed: Some(placed), ..stroke.clone() })
         }
         Form::Fill(fill) => {
             let mut contours = fill.contours.to_vec();
@@ -51,8 +53,11 @@ pub(crate) fn summed_shifts(mark: &Mark, showing: &Showing) -> Option<Vec<DVec3>
         .filter(|fix| !fix.shifts.is_empty())
         .filter_map(|fix| Some((fix, *showing.stops.get(&fix.stop)?)))
     {
-        let sum = sum.get_or_insert_with(|| vec![DVec3::ZERO; fix.shifts.len()]);
-        sum.iter_mut().zip(&*fix.shifts).for_each(|(sum, shift)| *sum += *shift * weight);
+        let weighed = fix.shifts.iter().map(|shift| *shift * weight);
+        match &mut sum {
+            Some(sum) => sum.iter_mut().zip(weighed).for_each(|(sum, shift)| *sum += shift),
+            None => sum = Some(weighed.collect()),
+        }
     }
     sum
 }

@@ -6,23 +6,24 @@ use glam::{DAffine2, DMat2, DVec2, Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::volume::keeping_volume;
-use crate::document::{Fill, Form, Mark, Placed, Row, Stroke, Weights};
+use crate::document::{Form, Mark, Placed, Row, Weights};
 use crate::rig::{Motion, Skeleton};
 
 /// The mark's stored form with its control points where `skeleton` puts them, and none of its fixes.
 /// With no skeleton, as in a frozen drawing, the mark stays as it is.
 pub fn posed(mark: &Mark, skeleton: Option<&Skeleton>) -> Form {
-    posed_form(&mark.form, mark.weights.as_ref(), skeleton)
+    posed_form(mark.form.clone(), mark.weights.as_ref(), skeleton)
 }
 
-pub(super) fn posed_form(stored: &Form, weights: Option<&Weights>, skeleton: Option<&Skeleton>) -> Form {
-    let (Some(weights), Some(skeleton)) = (weights, skeleton) else { return stored.clone() };
+pub(super) fn posed_form(mut form: Form, weights: Option<&Weights>, skeleton: Option<&Skeleton>) -> Form {
+    let (Some(weights), Some(skeleton)) = (weights, skeleton) else { return form };
     let pulls: SmallVec<[Pull; 4]> =
         weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-    let mut form = deform(stored, &pulls, weights.rows(), || blended_transform(&weights.mean(), skeleton));
-    if skeleton.keep_volume && pulls.len() > 1 {
-        let (motions, stored): (SmallVec<[&Motion; 4]>, _) =
-            (weights.bones().iter().map(|bone| skeleton.motion(bone)).collect(), stored.positions());
+    let stored = (skeleton.keep_volume && pulls.len() > 1).then(|| form.positions());
+    deform(&mut form, &pulls, weights.rows(), || blended_transform(&weights.mean(), skeleton));
+    if let Some(stored) = stored {
+        let motions: SmallVec<[&Motion; 4]> =
+            weights.bones().iter().map(|bone| skeleton.motion(bone)).collect();
         let swing = |(index, point): (usize, &mut DVec2)| {
             let row = weights.row(index);
             if !row.contains(&1.0) {
@@ -45,7 +46,9 @@ pub(super) fn posed_form(stored: &Form, weights: Option<&Weights>, skeleton: Opt
 
 /// The form after a move, turn or scale of the whole of it.
 pub fn moved(form: &Form, motion: &Motion) -> Form {
-    deform(form, &[Pull::new(motion)], &[1.0], || motion.transform)
+    let mut form = form.clone();
+    deform(&mut form, &[Pull::new(motion)], &[1.0], || motion.transform);
+    form
 }
 
 /// The transform of a point that has the weights `row`.
@@ -65,11 +68,11 @@ fn blend<'a>(pulls: impl Iterator<Item = (&'a Motion, f64)> + Clone, keep_volume
 }
 
 /// `rows` has a weight for each pull, for each point or for all. `mean` is what a gradient rides.
-fn deform(form: &Form, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DAffine2) -> Form {
+fn deform(form: &mut Form, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DAffine2) {
     match form {
         Form::Stroke(stroke) => {
-            let mut placed = stroke.points();
-            let points = Arc::make_mut(&mut placed);
+            let placed = stroke.placed.take().unwrap_or_else(|| stroke.points());
+            let points = Arc::make_mut(stroke.placed.insert(placed));
             // Most strokes have few bones, and a known count unrolls the blend.
             match pulls.len() {
                 1 => blend_all(&pulls[..1], rows, points),
@@ -77,15 +80,16 @@ fn deform(form: &Form, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DAff
                 3 => blend_all(&pulls[..3], rows, points),
                 _ => blend_all(pulls, rows, points),
             }
-            Form::Stroke(Stroke { placed: Some(placed), ..stroke.clone() })
         }
         Form::Fill(fill) => {
-            let mut contours = fill.contours.to_vec();
-            for (point, weights) in contours.iter_mut().flatten().zip(rows.chunks_exact(pulls.len()).cycle())
+            for (point, weights) in Arc::make_mut(&mut fill.contours)
+                .iter_mut()
+                .flatten()
+                .zip(rows.chunks_exact(pulls.len()).cycle())
             {
                 *point += shift(pulls, weights, *point);
             }
-            Form::Fill(Fill { contours: contours.into(), paint: fill.paint.transformed(mean) })
+            fill.paint = fill.paint.transformed(mean);
         }
     }
 }

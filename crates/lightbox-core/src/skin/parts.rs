@@ -26,7 +26,7 @@ const MOST_DELAY: f64 = 0.8;
 pub(crate) struct Split {
     ranks: Ranks,
     /// Each with the index of a bone that has its depth.
-    pieces: SmallVec<[(usize, Piece); 1]>,
+    pieces: SmallVec<[(usize, Piece); 2]>,
     /// Points that a fill's cuts add after its own, each between two earlier ones.
     added: Vec<(usize, usize, f64)>,
 }
@@ -39,8 +39,8 @@ type Lines = Vec<Vec<usize>>;
 
 enum Piece {
     Whole,
-    /// The places of its points on the whole, and their knots, which identify its dabs.
-    Stroke(Vec<(usize, f64)>, Option<Arc<[f64]>>),
+    /// Where it begins and ends on the whole, and its knots, which identify its dabs.
+    Stroke([f64; 2], Option<Arc<[f64]>>),
     Fill(Lines),
 }
 
@@ -71,7 +71,8 @@ impl Split {
             }
         }
         if split.pieces.len() < 2 {
-            split.pieces = [(split.pieces.first().map_or(0, |piece| piece.0), Piece::Whole)].into();
+            split.pieces =
+                smallvec::smallvec![(split.pieces.first().map_or(0, |piece| piece.0), Piece::Whole)];
         }
         split
     }
@@ -86,25 +87,29 @@ impl Split {
     }
 
     /// The pieces of the mark, as it is posed.
-    pub fn forms(&self, posed: Form) -> SmallVec<[Form; 1]> {
-        if self.pieces.len() == 1 {
-            return [posed].into();
+    pub fn forms(&self, posed: Form) -> SmallVec<[Form; 2]> {
+        let (mut points, mut forms) =
+            (Vec::new(), SmallVec::<[Form; 2]>::from_iter(std::iter::repeat_n(posed, self.pieces.len())));
+        if let [Form::Fill(_), _, ..] = forms[..] {
+            points = forms[0].positions();
+            self.added.iter().for_each(|&(from, to, t)| points.push(Segment(points[from], points[to]).at(t)));
         }
-        let mut points = if let Form::Fill(_) = posed { posed.positions() } else { Vec::new() };
-        self.added.iter().for_each(|&(from, to, t)| points.push(Segment(points[from], points[to]).at(t)));
-        let piece = |(_, piece): &(usize, Piece)| match (piece, &posed) {
-            (Piece::Stroke(places, knots), Form::Stroke(whole)) => Form::Stroke(Stroke {
-                knots: knots.clone(),
-                placed: placed_at(whole, places),
-                ..whole.clone()
-            }),
-            (Piece::Fill(contours), Form::Fill(whole)) => {
-                let contours = contours.iter().map(|contour| contour.iter().map(|&at| points[at]).collect());
-                Form::Fill(Fill { contours: contours.collect(), paint: whole.paint.clone() })
+        for ((_, piece), form) in self.pieces.iter().zip(&mut forms) {
+            match (piece, form) {
+                (&Piece::Stroke([from, to], ref knots), Form::Stroke(stroke)) => {
+                    (stroke.placed, stroke.knots) =
+                        (placed_at(stroke, places_between(from, to)), knots.clone())
+                }
+                (Piece::Fill(contours), Form::Fill(fill)) => {
+                    fill.contours = contours
+                        .iter()
+                        .map(|contour| contour.iter().map(|&at| points[at]).collect())
+                        .collect()
+                }
+                _ => {}
             }
-            _ => posed.clone(),
-        };
-        self.pieces.iter().map(piece).collect()
+        }
+        forms
     }
 
     fn cut_stroke(&mut self, stroke: &Stroke, levels: &[Level], lowest: usize) {
@@ -127,9 +132,9 @@ impl Split {
         let stretches =
             Vec::from_iter(cuts.array_windows().map(|&[from, to]| (bone_at((from + to) / 2.0), from, to)));
         for run in stretches.chunk_by(|a, b| a.0 == b.0) {
-            let places = places_between(run[0].1, run[run.len() - 1].2);
-            let knots = resampled_stroke(stroke, &places).knots;
-            self.pieces.push((run[0].0, Piece::Stroke(places, knots)));
+            let (from, to) = (run[0].1, run[run.len() - 1].2);
+            let knots = resampled_stroke(stroke, &Vec::from_iter(places_between(from, to))).knots;
+            self.pieces.push((run[0].0, Piece::Stroke([from, to], knots)));
         }
     }
 

@@ -12,15 +12,18 @@ use crate::geometry::{Segment, mean_value_shares, nearest_on};
 const NEW_EDGE_STEP: f64 = 6.0;
 
 /// The control points of the part of a stroke between two places, each a control point's index plus a fraction.
-pub(super) fn places_between(from: f64, to: f64) -> Vec<(usize, f64)> {
-    let between = (from as usize + 1..to.ceil() as usize).map(|point| (point, 0.0));
-    let place = |at: f64| (at as usize, at.fract());
-    [place(from)].into_iter().chain(between).chain([place(to)]).collect()
+pub(super) fn places_between(from: f64, to: f64) -> impl Iterator<Item = (usize, f64)> {
+    let (first, last) = (from as usize, (to.ceil() as usize).max(from as usize + 1));
+    (first..last + 1).map(move |point| match point {
+        _ if point == first => (first, from.fract()),
+        _ if point == last => (to as usize, to.fract()),
+        _ => (point, 0.0),
+    })
 }
 
 /// That part of a stroke.
 pub(crate) fn stroke_piece(mark: &Mark, stroke: &Stroke, from: f64, to: f64) -> Mark {
-    let places = places_between(from, to);
+    let places = Vec::from_iter(places_between(from, to));
     let toward_next =
         Vec::from_iter(places.iter().map(|&(point, t)| (point, (point + 1).min(stroke.len() - 1), t)));
     mark.resampled(Form::Stroke(resampled_stroke(stroke, &places)), &toward_next)

@@ -51,8 +51,11 @@ impl Frame<'_> {
 impl Posing {
     /// Where the mark shows, in its own colour.
     pub fn form(&self, mark: &Mark) -> Form {
-        let shaped = self.shaped(mark);
-        posed_form(shaped.as_ref().unwrap_or(&mark.form), mark.weights.as_ref(), self.skeleton.as_deref())
+        posed_form(
+            self.shaped(mark).unwrap_or_else(|| mark.form.clone()),
+            mark.weights.as_ref(),
+            self.skeleton.as_deref(),
+        )
     }
 
     /// Where the mark shows, tinted and faded: exactly what a bake writes down. Nothing if it does not show.

@@ -1,6 +1,6 @@
 //! From the stored form to a document, which is yet to be validated.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
 use lightbox_core::brush::Brush;
@@ -16,6 +16,8 @@ struct Tables {
     seeds: Vec<Arc<SeedPath>>,
     /// The knots last met on each seed path. Baked copies that share them also share their dabs.
     knots: HashMap<usize, Arc<[f64]>>,
+    /// One copy of each name that marks look up on every frame, so that it stays in the processor's cache.
+    names: HashSet<Id>,
 }
 
 pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
@@ -35,7 +37,7 @@ pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
             |field, index: Option<usize>| index.map(|index| look_up(&textures, field, index)).transpose();
         Ok(Arc::new(Brush { settings, tip: texture("tip", tip)?, paper: texture("paper", paper)? }))
     })?;
-    let mut tables = Tables { brushes, seeds: stored.seeds, knots: HashMap::new() };
+    let mut tables = Tables { brushes, seeds: stored.seeds, knots: HashMap::new(), names: HashSet::new() };
     Ok(Document {
         canvas,
         timing,
@@ -78,7 +80,7 @@ impl Tables {
 
     fn mark(
         &mut self,
-        StoredMark { id, piece_of, swatch, stroke, fill, weights, fixes, latent, symbol }: StoredMark,
+        StoredMark { id, piece_of, swatch, stroke, fill, mut weights, mut fixes, latent, symbol }: StoredMark,
     ) -> Result<Arc<Mark>, Invalid> {
         let form = match (stroke, fill) {
             (Some(stroke), None) => {
@@ -92,6 +94,12 @@ impl Tables {
             }
             _ => return Err(Invalid::new("", "needs either `stroke` or `fill`")),
         };
+        let mut shared = |name: &mut Id| match self.names.get(name) {
+            Some(known) => *name = known.clone(),
+            None => _ = self.names.insert(name.clone()),
+        };
+        fixes.iter_mut().for_each(|fix| shared(&mut fix.stop));
+        weights.iter_mut().for_each(|weights| weights.share_names(&mut shared));
         Ok(Arc::new(Mark { id, piece_of, swatch, weights, fixes, latent, symbol, form }))
     }
 

@@ -82,7 +82,11 @@ impl<'a> Row<'a> {
         let track = &document.pose_track;
         let curves: Vec<_> = match *self {
             Self::Layer(_) | Self::Sound(_) => Vec::new(),
-            Self::Pose => track.bone_curves().collect(),
+            // Mouths stay with their sound when the acting is retimed.
+            Self::Pose => track
+                .bone_curves()
+                .filter(|(id, _)| id.channel != Channel::Symbol || document.sound.is_none())
+                .collect(),
             Self::Subject(of) => track.curves_of(of).collect(),
             Self::Curve(id) => Vec::from_iter(track.curves.get_key_value(id)),
         };
