@@ -87,7 +87,8 @@ def parts(script: list[Edit], rng: random.Random) -> Iterator[Edit]:
             yield {"op": "addDriver", "id": name, "bone": name}
             for angle in (-35, 35):
                 stop, layer = f"{name} {angle}", "figure" + name[1:name.index(".")]
-                push = {"op": "repair", "mode": "push", "path": [[x, y, 1], [x + 8, y + 8, 1]], "radius": 70, "strength": 1}
+                path = [[x, y, 1], [x + 8, y + 8, 1]]
+                push = {"op": "repair", "mode": "push", "path": path, "radius": 70, "strength": 1}
                 yield {"op": "addStop", "id": stop, "driver": name, "at": angle}
                 yield {"op": "drawInto", "layer": layer, "frame": 0, "into": {"stop": stop}, "edits": [push]}
 
@@ -128,6 +129,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("size", choices=SIZES)
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--parts", action="store_true", help="add a depth for each bone, and a corrective for each joint")
+    parser.add_argument("--parts", action="store_true", help="add depths and correctives")
     arguments = parser.parse_args()
     json.dump(build(arguments.size, arguments.seed, arguments.parts), sys.stdout, separators=(",", ":"))

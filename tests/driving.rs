@@ -100,7 +100,11 @@ fn a_line_erased_and_drawn_anew_at_a_stop_morphs_once_that_is_done() {
 
 #[test]
 fn isolating_dims_the_rest_and_a_wet_stroke_shows_over_every_depth() {
-    let mut editor = rigging();
+    let half = |bone: &str, left| {
+        fill(json!([rectangle(left, 108.0, left + 100.0, 148.0)]), json!({"weights": {bone: 1}}))
+    };
+    let mut editor = editor_of(sheet(json!([arm(), half("lower", 128.0), half("upper", 28.0)])));
+    editor.run(Command::Enter(Workspace::Rig));
     editor.picked_bone = Some("lower".into());
     drive(&mut editor, OnDrive::Nearer);
     let before = shown(&editor);
@@ -143,4 +147,21 @@ fn a_lattice_point_is_dragged_while_its_part_is_picked() {
     let corner = editor.document().armature.lattices[0].max;
     editor.pointer(drag(&[[corner.x, corner.y, 1.0], [corner.x, corner.y + 40.0, 1.0]]));
     assert_eq!([60, 222].map(|x| alpha(&shown(&editor), x, 165)), [0, 255]);
+}
+
+#[test]
+fn a_depth_that_is_keyed_in_animate_holds_past_the_later_keys_of_its_bone() {
+    let mut editor = editor_of(sheet(json!([
+        arm(),
+        key(0, json!({"lower": {"rotate": 0}})),
+        key(8, json!({"lower": {"rotate": 9}}))
+    ])));
+    editor.run(Command::Enter(Workspace::Animate));
+    editor.picked_bone = Some("lower".into());
+    editor.go_to(4);
+    drive(&mut editor, OnDrive::Farther);
+    assert_eq!(
+        [3, 4, 8].map(|frame| Frame::new(editor.document(), frame).showing.depth(&"lower".into())),
+        [0.0, -1.0, -1.0]
+    );
 }

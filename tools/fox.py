@@ -65,7 +65,8 @@ def build_body() -> None:
     do("addSpring", id="tail", bones=tail, stiffness=2.6, damping=0.55, limit=25)
     for side, cloth, fur, depth in [("R", art.CLOTH, art.FUR, -0.5), ("L", art.FAR_CLOTH, art.FAR_FUR, -2.5)]:
         names = [f"{name}.{side}" for name in ("thigh", "shin", "foot")]
-        draw(chain("hips", names, [600 + 588j, 613 + 675j, 600 + 768j, 662 + 788j], depth), art.leg(f"leg.{side}", cloth, fur))
+        chain("hips", names, [600 + 588j, 613 + 675j, 600 + 768j, 662 + 788j], depth)
+        draw(names, art.leg(f"leg.{side}", cloth, fur))
         do("setDepth", bone=names[1], depth=depth - 0.1)
         target = chain(None, [f"step.{side}"], [600 + 768j, 630 + 768j])[0]
         do("setBone", id=target, control=True)
@@ -92,7 +93,8 @@ def add_elbow(side: str, joint: complex) -> None:
     creases = Sheet(f"crease.{side}", lambda point: joint + point * unbend)
     path = [[*xy(joint + outward * reach), 1] for reach in (24, 33)]
     marks = art.arm(f"arm.{side}", art.COAT, 0).ids()
-    draw_into({"stop": f"elbow.{side}"}, {"op": "repair", "mode": "push", "path": path, "radius": 26, "strength": 1, "marks": marks})
+    push = {"op": "repair", "mode": "push", "path": path, "radius": 26, "strength": 1, "marks": marks}
+    draw_into({"stop": f"elbow.{side}"}, push)
     creases.line(curve("22,-26 10,-16 2,-13"), 0.7)
     creases.line(curve("22,-24 14,-10 12,-2"), 0.55)
     draw_into({"stop": f"elbow.{side}"}, *({**edit, "weights": {f"forearm.{side}": 1}} for edit in creases.edits))
@@ -118,12 +120,14 @@ def build_head() -> None:
         move("head turned", marks, by, art.EYES[side][0], wider)
     move("head turned", art.nose().ids(), -48 + 10j)
     move("head turned", art.mouth("rest").ids(), -46 + 6j, 730, 0.95)
-    do("drivePose", stop="head turned", bones={"ear.R": {"translate": [-8, 4], "rotate": -6}, "ear.L": {"translate": [6, 6], "rotate": 22}})
+    ears = {"ear.R": {"translate": [-8, 4], "rotate": -6}, "ear.L": {"translate": [6, 6], "rotate": 22}}
+    do("drivePose", stop="head turned", bones=ears)
     do("addDriver", id="Look", min=-1, max=1, minY=-1, maxY=1, at=[1040, 560])
     for name, way in [("left", -1 + 0j), ("right", 1 + 0j), ("up", -1j), ("down", 1j)]:
         do("addStop", id=f"look {name}", driver="Look", at=xy(way))
         for side, (_, pupil) in eyes.items():
-            move(f"look {name}", pupil.ids(), complex(art.EYES[side][1] * {-1: -0.45, 0: 0, 1: 0.12}[round(way.real)], 5 * way.imag))
+            aside = art.EYES[side][1] * way.real * (0.45 if way.real < 0 else 0.12)
+            move(f"look {name}", pupil.ids(), complex(aside, 5 * way.imag))
     do("addDriver", id="Blink", min=0, max=1, at=[1040, 390])
     do("driveSymbol", driver="Blink", swap="Eyes", steps=[[0.3, "half"], [0.75, "shut"]])
 
@@ -140,7 +144,9 @@ def add_turn() -> None:
 
 def run() -> None:
     do("setClip", id="run", **{"from": 0, "to": 3 * STRIDE - 1})
-    steps = [(72 - 6j, -16), (8, 0), (-62 - 26j, 28), (-128 - 62j, 88), (-140 - 118j, 122), (-66 - 112j, 100), (42 - 84j, 38), (104 - 48j, -12)]
+    # Where the foot is every second frame, and how it tilts.
+    steps = [(72 - 6j, -16), (8, 0), (-62 - 26j, 28), (-128 - 62j, 88),
+             (-140 - 118j, 122), (-66 - 112j, 100), (42 - 84j, 38), (104 - 48j, -12)]
     for frame in range(0, 3 * STRIDE, 2):
         beat, phase, bones = frame // 2, frame / STRIDE * math.tau, dict[str, Any]()
         for side, lag in [("R", 0), ("L", 4)]:

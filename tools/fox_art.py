@@ -14,15 +14,15 @@ def ground() -> Sheet:
     for row, (left, right) in enumerate([(470, 700), (420, 760), (450, 730), (510, 680)]):
         line = curve(f"{left},{797 + row * 6} {right},{797 + row * 6}")
         sheet.stroke("crayon", "#b79c78", line, [min(1, min(at, len(line) - at) / 12) for at in range(len(line))])
-    for line in ["300,803 385,802", "790,803 880,804", "235,804 275,803", "905,805 930,805"]:
-        sheet.line(curve(line), 0.55, "#8a7358")
+    for dash in ["300,803 385,802", "790,803 880,804", "235,804 275,803", "905,805 930,805"]:
+        sheet.line(curve(dash), 0.55, "#8a7358")
     return sheet
 
 
 def tail() -> Sheet:
     sheet, tip = Sheet("tail"), "262,432!"
     top = f"{tip} 305,446 352,450! 340,436! 400,452 460,494 510,545 575,562"
-    bottom = f"575,604 510,616 440,618 386,604! 392,622! 350,602 318,570 280,515"
+    bottom = "575,604 510,616 440,618 386,604! 392,622! 350,602 318,570 280,515"
     sheet.paint(curve(f"{top}! {bottom}", True), FUR, 52)
     edge = "352,450! 366,486! 342,482! 356,524! 328,512! 336,556! 306,556!"
     sheet.paint(curve(f"{tip} 305,446 {edge} 280,515", True), CREAM, 26)
@@ -165,7 +165,8 @@ def head_shading() -> Sheet:
 
 
 def nose() -> Sheet:
-    sheet, shape = Sheet("nose", lambda point: point - 18), curve("786,334 802,327 818,334 816,350 803,358 790,349", True)
+    sheet = Sheet("nose", lambda point: point - 18)
+    shape = curve("786,334 802,327 818,334 816,350 803,358 790,349", True)
     sheet.fill(shape, LEAD)
     sheet.line([*shape, shape[0]], 0.7)
     sheet.fill(oval(803 + 335j, 6, 3), "#a98b84")

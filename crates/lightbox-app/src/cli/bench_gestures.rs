@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::editor::presets::BUILT_IN;
 use crate::editor::tools::Tool;
-use crate::editor::{Command, Editor, OnRig, OnTime, Session, Switch};
+use crate::editor::{Command, Editor, OnDrive, OnRig, OnTime, Session, Switch};
 use crate::gui::HeatMap;
 use crate::pen::{Button, Event, Phase, Sample};
 use crate::screen::{Screen, paper};
@@ -101,6 +101,15 @@ pub(super) fn run(document: Document) -> Value {
     if let Some(bone) = bench.editor.document().armature.bones.get(1).map(|bone| bone.id.clone()) {
         bench.editor.picked_bone = Some(bone);
         bench.editor.run(Command::Rig(OnRig::TakeKeyedPose));
+        bench.editor.run(Command::Drive(OnDrive::Corrective));
+        if bench.editor.focus().is_some() {
+            for (tool, samples) in
+                [(Tool::Brush, SAMPLES), (Tool::Eraser, SAMPLES / 2), (Tool::Repair, SAMPLES / 8)]
+            {
+                report[format!("{} at a Stop", Command::Use(tool).info().label)] = bench.drag(tool, samples);
+            }
+            bench.editor.run(Command::Drive(OnDrive::Done));
+        }
         for (name, mode, mirror) in [
             ("Add", PaintMode::Add, false),
             ("Smooth", PaintMode::Smooth, false),

@@ -100,7 +100,7 @@ impl Editor {
 
     /// The edits, with those that draw aimed at the focus. They go last.
     pub(super) fn focused(&self, edits: &[Edit]) -> Option<Vec<Edit>> {
-        let (into, mut others) = (self.focus()?.clone(), edits.to_vec());
+        let (into, mut others) = (self.focus().filter(|_| !self.is_wet())?.clone(), edits.to_vec());
         let mut edits = Vec::from_iter(others.extract_if(.., |edit| edit.drawn_on().is_some()));
         let layer = edits.first_mut()?.drawn_on()?.0.clone();
         others.push(DrawInto { layer, frame: self.frame(), into, edits }.into());

@@ -32,15 +32,20 @@ impl Editor {
             _ => trial.clone(),
         };
         if let Some(focus) = self.focus() {
-            return focus.staged(&self.document().armature, stage).unwrap_or_default();
+            stage = focus.staged(&self.document().armature, stage).unwrap_or_default();
         }
-        if matches!(self.gesture(), Some(Gesture::Sweep(sweep)) if sweep.draws()) {
+        if self.is_wet() {
             let layer = self.layer().and_then(|layer| self.session.history.document().layer(&layer.id));
             stage.wet = layer
                 .and_then(|layer| layer.drawing_at(self.frame()))
                 .map(|(_, drawing)| (drawing.id.clone(), drawing.marks.len()));
         }
         stage
+    }
+
+    /// Whether a mark is being drawn. It finds its weights, its depth and its focus only when the pen lifts.
+    pub(super) fn is_wet(&self) -> bool {
+        matches!(self.gesture(), Some(Gesture::Sweep(sweep)) if sweep.draws())
     }
 
     /// Makes the pose that Rig shows last in Draw, even if that is the bind pose.

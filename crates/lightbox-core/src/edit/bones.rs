@@ -86,6 +86,12 @@ impl Op for SetBone {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let (id, armature) = (&self.id, Arc::make_mut(&mut batch.document.armature));
         let old = armature.require("id", id)?;
+        let is_placed = self.parent.is_some() || self.head.is_some() || self.control.is_some();
+        Invalid::unless(
+            !is_placed || armature.lattice_of(id).is_none(),
+            "id",
+            format_args!("{id:?} is a point of a lattice; pose it, or add the lattice anew"),
+        )?;
         let bone = Bone {
             id: id.clone(),
             parent: self.parent.clone().unwrap_or_else(|| old.parent.clone()),

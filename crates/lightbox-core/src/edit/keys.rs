@@ -138,7 +138,7 @@ impl KeyChange {
     }
 
     /// Keys a value. A lone key would hold on every frame, so a channel's first key in a clip comes with keys at
-    /// rest on the clip's first frame, and wherever the bone has other keys.
+    /// rest on the clip's first frame, and unless it holds, wherever the bone has other keys.
     pub fn from_rest(
         document: &crate::Document,
         curve: CurveId,
@@ -149,7 +149,10 @@ impl KeyChange {
         let span = track.span(frame);
         let mut rest = BTreeSet::new();
         if span.keys(track.keys(&curve)).is_empty() {
-            let others = track.curves_of(curve.of.as_ref()).flat_map(|(_, keys)| span.keys(keys));
+            let others = track
+                .curves_of(curve.of.as_ref())
+                .filter(|_| !curve.channel.holds())
+                .flat_map(|(_, keys)| span.keys(keys));
             rest.extend(others.map(|key| key.frame).chain([span.start(frame)]));
         }
         let (rest, at_rest) = (rest.into_iter(), curve.rest(&document.armature));

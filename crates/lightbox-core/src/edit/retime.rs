@@ -111,7 +111,7 @@ impl Op for Retime {
     }
 }
 
-/// Puts frames in before `at`, so that every later key, drawing and clip moves on. A negative count takes out the
+/// Puts frames in before `at`, so that every later key, drawing and clip moves on, and a sound that starts later. A negative count takes out the
 /// frames from `at` on, with their keys and the drawings that show only there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -147,6 +147,9 @@ impl Op for InsertFrames {
                 .into_iter()
                 .map(|(frame, drawing)| (moved(frame), drawing))
                 .collect();
+        }
+        if let Some(sound) = document.sound.as_mut().filter(|sound| sound.start >= at as i32) {
+            sound.start = moved(sound.start as u32).min(limits::FRAMES) as i32;
         }
         let frames = document.timing.frames.take();
         Invalid::outside(1..=limits::FRAMES, "count", document.frame_count())

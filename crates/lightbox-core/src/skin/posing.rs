@@ -74,12 +74,17 @@ impl Posing {
 
     /// Whether tools can touch the mark.
     pub fn reaches(&self, mark: &Mark) -> bool {
-        let owns_a_point = || mark.rows().any(|row| row.share(|bone| self.isolated.contains(bone)) >= 0.5);
+        let owns_a_point = || {
+            self.depth(mark) > LIFT / 2.0
+                || mark.rows().any(|row| row.share(|bone| self.isolated.contains(bone)) >= 0.5)
+        };
         self.showing.presence(mark) > 0.0 && (self.isolated.is_empty() || owns_a_point())
     }
 
-    fn depth_of(&self, bone: &Id) -> f64 {
-        self.showing.depth(bone) + if self.isolated.contains(bone) { LIFT } else { 0.0 }
+    /// A mark that is mostly an isolated bone's is lifted whole.
+    fn depth_of(&self, bone: &Id, mark: &Mark) -> f64 {
+        let is_lifted = self.isolated.iter().any(|own| own == bone || Some(own) == mark.part());
+        self.showing.depth(bone) + if is_lifted { LIFT } else { 0.0 }
     }
 
     /// Whether marks are painted in the order of their list.
@@ -89,13 +94,13 @@ impl Posing {
 
     /// The depth of most of the mark.
     pub fn depth(&self, mark: &Mark) -> f64 {
-        (!self.is_flat()).then(|| mark.part()).flatten().map_or(0.0, |bone| self.depth_of(bone))
+        (!self.is_flat()).then(|| mark.part()).flatten().map_or(0.0, |bone| self.depth_of(bone, mark))
     }
 
     /// The depth of each of the mark's bones; or just one, if that is all that there is.
     pub(crate) fn depths(&self, mark: &Mark) -> SmallVec<[f64; 6]> {
         match mark.weights.as_ref().filter(|_| !self.is_flat()) {
-            Some(weights) => weights.bones().iter().map(|bone| self.depth_of(bone)).collect(),
+            Some(weights) => weights.bones().iter().map(|bone| self.depth_of(bone, mark)).collect(),
             None => SmallVec::from_slice(&[0.0]),
         }
     }

@@ -32,7 +32,7 @@ pub fn cues(path: &Path, voice: Option<&str>) -> Result<Cues, FileError> {
 pub fn voices(path: &Path) -> Result<Vec<(String, Cues)>, FileError> {
     let bytes = std::fs::read(path).map_err(|error| FileError::new(path, Problem::Read(error)))?;
     // Papagayo writes the spoken words in the system's own encoding, and they are not needed.
-    let text = String::from_utf8_lossy(&bytes);
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     let text = without_byte_order_mark(&text);
     let voices = match text.trim_start() {
         start if start.starts_with("lipsync version") => papagayo(Lines::of(text)),
@@ -59,7 +59,8 @@ fn cue(line: usize, row: &str) -> Result<(f64, &str), String> {
     let (time, mouth) = row
         .split_once(char::is_whitespace)
         .ok_or_else(|| format!("line {line}: expected a time and a mouth, not {row:?}"))?;
-    Ok((number(line, time)?, mouth.trim()))
+    // A spreadsheet may have quoted the cells.
+Ok((number(line, time.trim_matches('"'))?, mouth.trim().trim_matches('"')))
 }
 
 /// Moho's switch data has a heading, and counts frames from 1. Rhubarb's rows are in seconds.

@@ -103,10 +103,11 @@ impl Sweep {
             editor.drawing().is_some_and(|drawing| drawing.marks.iter().any(|mark| mark.is_rigged()));
         // On a test pose, the artist is drawing on the character, whatever the layer.
         let reads = if editor.has_test_pose() { Reads::All } else { Reads::Layer };
-        if editor.focus().is_none()
-            && (is_bound || reads == Reads::All)
-            && matches!(self.tool, Tool::Brush | Tool::LassoFill)
-        {
+        if self.draws() && editor.focus().is_some() {
+            // If the focus refuses the mark, it must not stay as an ordinary one.
+            editor.session.discard_preview();
+            editor.preview(&self.edits());
+        } else if self.draws() && (is_bound || reads == Reads::All) {
             let (Target { layer, frame, .. }, mut edits) = (self.target.clone(), self.edits());
             let marks = Some(new_marks(editor).into_iter().map(|mark| mark.id.clone()).collect());
             edits.push(AttachMarks { layer, frame, marks, reads }.into());

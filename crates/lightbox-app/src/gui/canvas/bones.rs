@@ -35,7 +35,7 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor, pointer: Option<DVec2>) 
     let edge = Stroke::new(1.25, theme::OVER_ART_EDGE);
     let ends = |bone: &Bone| [skeleton.segment(bone).0, skeleton.segment(bone).1].map(|end| overlay.at(end));
     let fill = |index: usize, bone: &Bone| {
-        let own = if is_rig || bone.color.is_some() {
+        let own = if is_rig && armature.lattice_of(&bone.id).is_none() || bone.color.is_some() {
             theme::bone(index, bone).lerp_to_gamma(theme::OVER_ART, 0.25)
         } else {
             theme::OVER_ART

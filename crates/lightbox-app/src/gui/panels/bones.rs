@@ -62,7 +62,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         ui.data_mut(|data| data.insert_temp(id, (picked, shown.state.clamped_offset().y)));
     });
     ui.separator();
-    match desk.editor.bone().cloned() {
+    match desk.editor.bone().filter(|bone| armature.lattice_of(&bone.id).is_none()).cloned() {
         Some(bone) => inspector(ui, desk.editor, &armature, &bone),
         None => drop(ui.weak("Tap a bone to change it. Tick bones to bind or cut to those alone.")),
     }

@@ -121,7 +121,13 @@ fn repair(ui: &mut Ui, editor: &mut Editor) {
         &[(Push, "Push"), (Redraw, "Redraw"), (Smooth, "Smooth"), (Thicken, "Thicken"), (Thin, "Thin")],
     );
     size(ui, &mut options.repair_size);
-    Number::percent("Strength", 0.05..=1.0).width(NUMBER + 3.0 * GAP).show(ui, &mut options.repair_strength);
+    if options.repair_mode == Redraw {
+        ui.weak("Draw where a line should run. It is looked for within the ring.");
+    } else {
+        Number::percent("Strength", 0.05..=1.0)
+            .width(NUMBER + 3.0 * GAP)
+            .show(ui, &mut options.repair_strength);
+    }
 }
 
 fn selection(ui: &mut Ui, desk: &mut Desk) {
