@@ -146,7 +146,7 @@ def run() -> None:
     do("setClip", id="run", **{"from": 0, "to": 3 * STRIDE - 1})
     # Where the foot is every second frame, and how it tilts.
     steps = [(72 - 6j, -16), (8, 0), (-62 - 26j, 28), (-128 - 62j, 88),
-             (-140 - 118j, 122), (-66 - 112j, 100), (42 - 84j, 38), (104 - 48j, -12)]
+             (-140 - 118j, 122), (-66 - 88j, 92), (46 - 68j, 34), (104 - 48j, -12)]
     for frame in range(0, 3 * STRIDE, 2):
         beat, phase, bones = frame // 2, frame / STRIDE * math.tau, dict[str, Any]()
         for side, lag in [("R", 0), ("L", 4)]:
