@@ -311,3 +311,41 @@ fn one_symbol_shows_by_key_or_by_step_and_rides_its_bone() {
         edit(&keyed, at_stop("turn", json!([{"op": "moveMarks", "marks": ["s3"], "translate": [0, 8]}])));
     assert_eq!(points(&followed, 3, 0)[0], DVec2::new(170.0, 134.0));
 }
+
+#[test]
+fn inside_a_symbol_the_tools_leave_the_face_alone_and_a_new_mark_keeps_its_shape_in_a_turn() {
+    let face = sheet(json!([
+        fill(json!([rectangle(130.0, 90.0, 220.0, 170.0)]), json!({"id": "face"})),
+        dots(),
+        dial()
+    ]));
+    let (symbol, rub) = (
+        json!({"symbol": {"swap": "dot", "symbol": "a"}}),
+        json!([{"op": "erase", "path": [[150, 128, 1]], "size": 30}]),
+    );
+    let rubbed = edit(&face, into(symbol.clone(), rub));
+    assert!(marks_of(&rubbed).len() == 3 && marks_of(&rubbed)[0] == marks_of(&face)[0]);
+    let turned = edit(
+        &face,
+        at_stop(
+            "turn",
+            json!([{"op": "moveMarks", "marks": ["s2"], "translate": [20, 0]}, {"op": "moveMarks", "marks": ["face"], "translate": [0, 9]}]),
+        ),
+    );
+    let drawn = edit(&turned, into(symbol, json!([line(&[[132, 92], [218, 92], [218, 168]], json!({}))])));
+    assert!(
+        points(&drawn, 4, 1)
+            .iter()
+            .zip(points(&drawn, 0, 1))
+            .all(|(turned, rest)| turned.distance(rest + DVec2::X * 20.0) < 0.02)
+    );
+}
+
+#[test]
+fn erasing_a_fill_at_a_stop_fades_only_the_bite() {
+    let plain = sheet(json!([fill(json!([rectangle(40.0, 40.0, 200.0, 200.0)]), json!({})), dial()]));
+    let bitten = edit(&plain, at_stop("turn", json!([{"op": "erase", "path": [[120, 120, 1]], "size": 40}])));
+    let [rest, half, full] = [0, 2, 4].map(|frame| picture(&bitten, frame));
+    assert!(worst(&rest, &picture(&plain, 0)) <= 1.0);
+    assert_eq!([alpha(&half, 60, 60), alpha(&half, 120, 120), alpha(&full, 120, 120)], [255, 191, 0]);
+}

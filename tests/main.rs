@@ -10,6 +10,8 @@ mod corpus;
 mod drivers;
 mod driving;
 mod editor;
+mod engines;
+mod export;
 mod faults;
 mod files;
 mod gpu;

@@ -189,3 +189,18 @@ fn a_lattice_bends_its_part_in_bind_space_and_goes_with_its_points() {
     let removed = edit(&keyed, json!({"op": "removeLattice", "id": "L"}));
     assert!(removed.armature == plain.armature && removed.pose_track.curves.len() == 1);
 }
+
+#[test]
+fn a_completed_fill_has_no_seam_and_a_depth_key_takes_the_whole_limb() {
+    let notched = fill(
+        json!([[[40, 60], [160, 60], [120.4, 110.3], [160, 200], [40, 200]]]),
+        json!({"weights": {"upper": 1}}),
+    );
+    let closing = json!([line(&[[160, 60], [160, 200]], json!({})), {"op": "bucketFill", "at": [150, 120], "color": "#ff0000"}]);
+    let image = picture(&sheet(json!([arm(), notched, into(json!({"part": ["upper"]}), closing)])), 0);
+    assert!((50..150).all(|x| (80..180).all(|y| image.pixel(x, y) == RED)));
+    assert_eq!(
+        top(&edit(&overlapping(), json!([depth("hand", 2.0), key(0, json!({"lower": {"depth": -3}}))])), 0),
+        BLUE
+    );
+}

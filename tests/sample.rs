@@ -10,7 +10,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-fn fox() -> Document {
+pub fn fox() -> Document {
     lightbox_io::load(&repository().join("assets/samples/fox.lightbox")).unwrap()
 }
 

@@ -26,6 +26,11 @@ impl Color {
         Self((channels * 255.0).round().to_array().map(|channel| channel as u8))
     }
 
+    pub fn on_white(self) -> Self {
+        let own = self.to_unit();
+        Self::from_unit(Vec4::ONE.lerp(own.with_w(1.0), own.w))
+    }
+
     /// Hue in turns, saturation and value, each from 0 to 1. A grey has hue 0.
     pub fn to_hsv(self) -> Vec3 {
         let rgb = self.to_unit().truncate();

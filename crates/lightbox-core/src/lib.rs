@@ -6,6 +6,7 @@
 pub mod animate;
 pub mod brush;
 mod color;
+pub mod cutout;
 pub mod document;
 pub mod edit;
 pub mod evaluate;

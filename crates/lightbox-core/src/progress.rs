@@ -1,4 +1,4 @@
-//! Lets another thread watch a long edit, and stop it.
+//! Lets another thread watch a long edit or export, and stop it.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,14 +17,18 @@ impl Progress {
         self.done.lock().map_or(0.0, |done| done.min(1.0))
     }
 
-    /// Makes the edit fail at its next step.
+    /// Makes the work fail at its next step.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
+    }
+
     /// Counts a further `share` of the whole as done.
-    pub(crate) fn advance(&self, share: f64) -> Result<(), Invalid> {
+    pub fn advance(&self, share: f64) -> Result<(), Invalid> {
         self.done.lock().into_iter().for_each(|mut done| *done += share);
-        Invalid::unless(!self.cancelled.load(Ordering::Relaxed), "", "cancelled")
+        Invalid::unless(!self.is_cancelled(), "", "cancelled")
     }
 }

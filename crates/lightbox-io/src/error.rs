@@ -45,6 +45,16 @@ pub enum Problem {
     Sound(String),
     #[error("not lip-sync timing that can be read: {0}")]
     Timing(String),
+    #[error("cannot be exported: {0}")]
+    Export(String),
+    #[error("the export was cancelled")]
+    Cancelled,
     #[error(transparent)]
     View(#[from] lightbox_render::ViewError),
+}
+
+impl From<std::io::Error> for Problem {
+    fn from(error: std::io::Error) -> Self {
+        Self::Write(error)
+    }
 }

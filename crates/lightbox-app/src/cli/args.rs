@@ -65,19 +65,8 @@ pub(super) enum Command {
         #[arg(long, value_enum, default_value_t)]
         backend: Backend,
     },
-    /// Write every frame.
-    Export {
-        file: PathBuf,
-        #[arg(long, value_enum)]
-        format: Format,
-        /// The folder to write into.
-        #[arg(short, long, value_name = "PATH")]
-        out: PathBuf,
-        #[command(flatten)]
-        scale: ScaleArg,
-        #[command(flatten)]
-        clip: ClipArg,
-    },
+    /// Write frames, a video, a sprite sheet or a live rig.
+    Export(super::export::Export),
     /// Play every frame afresh, and print the median times in JSON.
     Bench {
         file: PathBuf,
@@ -90,7 +79,11 @@ pub(super) enum Command {
         clip: ClipArg,
     },
     /// Print the JSON Schema of a script.
-    Schema,
+    Schema {
+        /// Print that of an exported rig instead.
+        #[arg(long)]
+        rig: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -130,10 +123,4 @@ pub(super) enum Backend {
     Cpu,
     /// Compute shaders on any adapter, software too.
     Gpu,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Format {
-    /// A folder of numbered frames.
-    Png,
 }

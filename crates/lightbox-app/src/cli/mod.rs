@@ -5,6 +5,7 @@ mod bench;
 mod bench_gestures;
 mod bench_rig;
 mod bench_timeline;
+mod export;
 
 use std::error::Error;
 use std::io::{self, BufWriter, Write};
@@ -12,12 +13,12 @@ use std::ops::Range;
 use std::path::Path;
 use std::process::ExitCode;
 
-use args::{Args, Backend, ClipArg, Command, Format, FrameArg};
+use args::{Args, Backend, ClipArg, Command, FrameArg};
 use clap::Parser;
-use indicatif::ProgressBar;
+
 use lightbox_core::evaluate::Evaluator;
 use lightbox_core::{Document, Id, edit, query};
-use lightbox_io::{FileError, Problem, export, import, load, save};
+use lightbox_io::{FileError, Problem, import, load, save};
 use lightbox_render::{View, cpu, gpu};
 use serde::Serialize;
 
@@ -71,19 +72,9 @@ fn execute(command: Command) -> Outcome {
                 Backend::Cpu => cpu::render(list, view),
                 Backend::Gpu => gpu::render(&gpu::Gpu::headless()?, &list, view)?,
             };
-            Ok(export::png(&image, &out)?)
+            Ok(lightbox_io::export::png(&image, &out)?)
         }
-        Command::Export { file, format: Format::Png, out, scale, clip } => {
-            let document = load(&file)?;
-            let frames = frames_of(&document, &file, &clip)?;
-            let bar = ProgressBar::new(frames.len() as u64);
-            let written = export::png_frames(&document, frames, &out, scale.scale, |done| {
-                bar.set_position(done.into())
-            });
-            bar.finish_and_clear();
-            eprintln!("{}: wrote frames 0 to {}", out.display(), written? - 1);
-            Ok(())
-        }
+        Command::Export(export) => export.run(),
         Command::Bench { file, gestures: true, .. } => {
             let mut report = bench_gestures::run(load(&file)?);
             report["largeRig"] = bench_rig::run()?;
@@ -93,7 +84,8 @@ fn execute(command: Command) -> Outcome {
             let document = load(&file)?;
             print(&bench::run(&document, frames_of(&document, &file, &clip)?, backend)?)
         }
-        Command::Schema => print(&edit::script_schema()),
+        Command::Schema { rig: true } => print(&lightbox_io::export::rig::schema()),
+        Command::Schema { .. } => print(&edit::script_schema()),
     }
 }
 

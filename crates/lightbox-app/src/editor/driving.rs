@@ -138,7 +138,13 @@ impl Editor {
             (OnDrive::Nearer | OnDrive::Farther, Some(bone)) => {
                 let depth =
                     self.posed().showing.depth(&bone) + if action == OnDrive::Nearer { 1.0 } else { -1.0 };
-                self.apply(label, &[self.depth_edit(&bone, depth)]);
+                let (edit, is_key) = (self.depth_edit(&bone, depth), self.workspace == Workspace::Animate);
+                if is_key {
+                    self.preview_keys(Some(edit))
+                } else {
+                    self.preview(&[edit])
+                }
+                self.session.commit(label);
             }
             (OnDrive::Isolate, _) => self.focus_on(Focus::Part(self.part())),
             (OnDrive::Lattice, _) => {

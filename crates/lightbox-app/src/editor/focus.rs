@@ -24,6 +24,19 @@ impl Editor {
         if let Focus::Stop(stop) = self.focus()? { Some(stop) } else { None }
     }
 
+    /// At a joint's stop, the marks that bend there or ride the bones on either side.
+    pub(super) fn marks_at_joint(&self) -> Option<Vec<Id>> {
+        let armature = &self.document().armature;
+        let joint = armature.bone(armature.stop(self.focused_stop()?)?.0.joint()?)?;
+        let is_near = |mark: &Mark| {
+            mark.follows(&joint.id) || mark.part().is_some_and(|part| Some(part) == joint.parent.as_ref())
+        };
+        let marks = Vec::from_iter(
+            self.drawing()?.marks.iter().filter(|mark| is_near(mark)).map(|mark| mark.id.clone()),
+        );
+        Some(marks).filter(|marks| !marks.is_empty())
+    }
+
     /// The tools of the workspace. At a stop, bones can be posed too.
     pub fn tools(&self) -> Vec<Tool> {
         self.workspace.tools().iter().copied().chain(self.focused_stop().map(|_| Tool::Pose)).collect()

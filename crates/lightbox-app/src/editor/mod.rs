@@ -6,6 +6,7 @@ mod cells;
 mod commands;
 mod constraining;
 mod driving;
+mod exporting;
 mod focus;
 mod job;
 mod onion;
@@ -31,6 +32,7 @@ pub use cells::Cells;
 pub use commands::{COMMANDS, Command, CommandInfo, Pane, Request};
 pub use constraining::{OnConstraint, SPRING_PRESETS};
 pub use driving::OnDrive;
+pub use exporting::{Export, ExportPlan};
 use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::{Drawing, Layer, Reference, Timing};
@@ -81,6 +83,9 @@ pub struct Editor {
     pub picked_bone: Option<Id>,
     pub picked_anchor: Option<Id>,
     pub picked_constraint: Option<Id>,
+    pub export_plan: ExportPlan,
+    /// The last that was started, and where it went.
+    pub last_export: Option<(ExportPlan, std::path::PathBuf)>,
     pub picked_driver: Option<Id>,
     pub picked_swap: Option<Id>,
     /// The bones whose tips stay where they are while others are posed.
@@ -160,6 +165,8 @@ impl Editor {
             picked_anchor: None,
             picked_constraint: None,
             picked_driver: None,
+            export_plan: ExportPlan::default(),
+            last_export: None,
             picked_swap: None,
             focusing: None,
             deck: tape::Deck::default(),

@@ -57,9 +57,9 @@ impl Editor {
     pub fn preview_dial(&mut self, driver: &Driver, reading: DVec2) {
         if self.is_keying() {
             let axes = 0..1 + usize::from(driver.dial().is_some_and(Dial::is_pad));
-            return self.preview(&[
-                self.keying(axes.map(|axis| (CurveId::bone(&driver.id, Channel::DIAL[axis]), reading[axis])))
-            ]);
+            return self.preview_keys(Some(
+                self.keying(axes.map(|axis| (CurveId::bone(&driver.id, Channel::DIAL[axis]), reading[axis]))),
+            ));
         }
         self.trying().readings.insert(driver.id.clone(), reading);
     }
@@ -69,8 +69,9 @@ impl Editor {
         self.picked_swap = Some(swap.id.clone());
         if self.is_keying() {
             let value = place.map_or(Channel::Symbol.rest(), |place| place as f64);
-            return self
-                .apply("Key Symbol", &[self.keying([(CurveId::bone(&swap.id, Channel::Symbol), value)])]);
+            self.finish_gesture();
+            self.preview_keys(Some(self.keying([(CurveId::bone(&swap.id, Channel::Symbol), value)])));
+            return self.session.commit("Key Symbol");
         }
         let symbols = &mut self.trying().symbols;
         symbols.remove(&swap.id);
@@ -116,18 +117,22 @@ impl Editor {
             return self.preview(&[DrivePose { stop: stop.id.clone(), bones: bones.collect() }.into()]);
         }
         if self.workspace == Workspace::Animate {
-            let key = self.is_on(Switch::AutoKey).then(|| self.key_edit(changes));
-            self.preview(&Vec::from_iter(self.thaw_edits().into_iter().chain(key)));
-            if self.drawing().is_some_and(|drawing| drawing.frozen) {
-                self.notice.get_or_insert(Notice::Info(
-                    "This drawing is baked or committed, so it stays as drawn.".to_owned(),
-                ));
-            }
+            self.preview_keys(self.is_on(Switch::AutoKey).then(|| self.key_edit(changes)));
             if self.is_on(Switch::AutoKey) {
                 return;
             }
         }
         self.trying().pose.extend(changes.iter().map(|(bone, _, pose)| (bone.clone(), *pose)));
+    }
+
+    /// Shows keys on a drawing that follows them, or says that this one does not.
+    pub(super) fn preview_keys(&mut self, keys: Option<Edit>) {
+        self.preview(&Vec::from_iter(self.thaw_edits().into_iter().chain(keys)));
+        if self.drawing().is_some_and(|drawing| drawing.frozen) {
+            self.notice.get_or_insert(Notice::Info(
+                "This drawing is baked or committed, so it stays as drawn.".to_owned(),
+            ));
+        }
     }
 
     pub fn finish_pose(&mut self) {

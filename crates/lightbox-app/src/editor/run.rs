@@ -27,6 +27,7 @@ impl Editor {
             Command::Time(action) => self.can_animate(action),
             Command::Constrain(_) => self.bone().is_some(),
             Command::Drive(action) => self.can_drive(action),
+            Command::Ask(Request::ExportAgain) => self.last_export.is_some(),
             Command::Ask(Request::LipSync) => self.swap().is_some(),
             Command::Rig(action) => self.can_rig(action),
             Command::Show(Pane::Bake) => {

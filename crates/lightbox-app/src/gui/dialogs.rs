@@ -54,7 +54,9 @@ pub fn dialog(
 pub enum Want {
     FileToOpen,
     FileToSave,
-    Folder,
+    /// A file with this ending, or with none, a folder.
+    Export(Option<&'static str>),
+    SheetDocument,
     Reference,
     Tip,
     Sound,
@@ -80,7 +82,7 @@ pub enum Answer {
 impl PathPrompt {
     pub fn new(context: &egui::Context, title: &'static str, want: Want, suggestion: PathBuf) -> Self {
         let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-        let folder = if !matches!(want, Want::FileToSave | Want::Folder) {
+        let folder = if !matches!(want, Want::FileToSave | Want::Export(_)) {
             Some(&*suggestion)
         } else {
             suggestion.parent()
@@ -106,7 +108,11 @@ impl PathPrompt {
             Want::Tip => {
                 Box::pin(system.add_filter("Brush tips", &["gbr", "png", "jpg", "jpeg"]).pick_file())
             }
-            Want::Folder => Box::pin(system.pick_folder()),
+            Want::SheetDocument => Box::pin(system.add_filter("Documents", &["lightbox"]).pick_file()),
+            Want::Export(Some(ending)) => {
+                Box::pin(system.add_filter(ending.to_uppercase(), &[ending]).set_file_name(name).save_file())
+            }
+            Want::Export(None) => Box::pin(system.pick_folder()),
         };
         let ((sender, receiver), context, asked) = (channel(), context.clone(), Instant::now());
         std::thread::spawn(move || {

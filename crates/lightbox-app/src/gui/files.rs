@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::thread::JoinHandle;
 
 use lightbox_io::import::{self, Loss};
-use lightbox_io::{EXTENSION, FileError, export};
+use lightbox_io::{EXTENSION, FileError};
 
 use super::dialogs::{Answer, PathPrompt, Want, dialog};
+use super::export_dialogs;
 use super::imports::{add_reference, add_sound, lip_sync, load_tip};
+use crate::editor::Export;
 use crate::editor::{Editor, Notice, Request, Session};
 use lightbox_core::edit::Cues;
 
@@ -34,11 +33,15 @@ pub(super) enum Leave {
 enum Step {
     AskToSave,
     AskPath(Want, PathPrompt),
-    AskToReplace(PathBuf),
+    AskToReplace(Want, PathBuf),
     AskWhichVersion(PathBuf),
     AskWhichVoice(Vec<(String, Cues)>),
-    Export { done: Arc<AtomicU32>, folder: PathBuf, job: JoinHandle<Result<u32, FileError>> },
-    Tell { title: &'static str, text: String },
+    /// And whether it repeats the last.
+    Export(Export, bool),
+    Tell {
+        title: &'static str,
+        text: String,
+    },
 }
 
 impl Files {
@@ -59,7 +62,7 @@ impl Files {
     }
 
     pub fn request(&mut self, request: Request, context: &egui::Context, editor: &mut Editor) {
-        if matches!(self.step, Some(Step::Export { .. })) {
+        if matches!(self.step, Some(Step::Export(..))) {
             return;
         }
         let session = &editor.session;
@@ -77,8 +80,17 @@ impl Files {
             (Request::AddSound, _) => ask("Add Sound", Want::Sound, String::new()),
             (Request::LipSync, _) => ask("Import Lip-Sync", Want::LipSync, String::new()),
             (Request::Open, _) => ask("Open", Want::FileToOpen, String::new()),
-            (Request::ExportFrames, _) => {
-                ask("Export PNG Frames", Want::Folder, format!("{} frames", session.name()))
+            (Request::Export, _) => {
+                ask("Export", Want::Export(editor.export_plan.options.format.ending()), editor.export_name())
+            }
+            (Request::AddToSheet, _) => {
+                ask("Add a Document to the Sheet", Want::SheetDocument, String::new())
+            }
+            (Request::ExportAgain, _) => {
+                self.step = editor
+                    .last_export
+                    .clone()
+                    .map(|(plan, path)| Step::Export(editor.start_export(plan, &path), true))
             }
             (Request::Save, Some(path)) if session.changed_on_disk() => {
                 self.step = Some(Step::AskWhichVersion(path))
@@ -121,12 +133,12 @@ impl Files {
                 Answer::Chosen(path) => self.use_path(*want, path, true, context, editor),
                 Answer::Typed(path) => self.use_path(*want, path, false, context, editor),
             },
-            Step::AskToReplace(path) => {
+            Step::AskToReplace(want, path) => {
                 let text = format!("{} already exists.", path.display());
                 match dialog(context, "Replace the file?", &["Replace", "Cancel"], |ui| drop(ui.label(text)))
                 {
                     None => return self.step = Some(step),
-                    Some("Replace") => self.save(path, context, editor),
+                    Some("Replace") => self.use_path(*want, path.clone(), true, context, editor),
                     Some(_) => {}
                 }
             }
@@ -162,15 +174,16 @@ impl Files {
                     _ => {}
                 }
             }
-            Step::Export { done, job, .. } if !job.is_finished() => {
-                let share = done.load(Ordering::Relaxed) as f32 / editor.playing().len() as f32;
-                dialog(context, "Exporting", &[], |ui| {
-                    drop(ui.add(egui::ProgressBar::new(share).show_percentage()))
-                });
-                context.request_repaint_after_secs(0.1);
+            Step::Export(export, _) if !export.thread.is_finished() => {
+                export_dialogs::show_progress(context, export);
                 return self.step = Some(step);
             }
-            Step::Export { .. } => self.finish_export(step, editor),
+            Step::Export(..) => {
+                if let Step::Export(export, is_repeat) = step {
+                    self.step = export_dialogs::finish(export, is_repeat, editor)
+                        .map(|(title, text)| Step::Tell { title, text });
+                }
+            }
             Step::Tell { title, text } => {
                 if dialog(context, title, &["OK"], |ui| drop(ui.label(text.as_str()))).is_none() {
                     return self.step = Some(step);
@@ -197,7 +210,7 @@ impl Files {
                 let renamed = path.extension().is_none_or(|ending| ending != EXTENSION)
                     && path.add_extension(EXTENSION);
                 if path.exists() && (renamed || !confirmed) {
-                    self.step = Some(Step::AskToReplace(path));
+                    self.step = Some(Step::AskToReplace(want, path));
                 } else {
                     self.save(&path, context, editor);
                 }
@@ -210,15 +223,16 @@ impl Files {
                 Ok(mut voices) => lip_sync(voices.pop().unwrap_or_default().1, editor),
                 Err(error) => self.cannot_open(&error),
             },
-            Want::Folder => {
-                let (document, done) = (editor.document().clone(), Arc::new(AtomicU32::new(0)));
-                let (count, folder, frames) = (done.clone(), path.clone(), editor.playing());
-                let work = move || {
-                    export::png_frames(&document, frames, &path, 1.0, |frames| {
-                        count.store(frames, Ordering::Relaxed)
-                    })
-                };
-                self.step = Some(Step::Export { done, folder, job: std::thread::spawn(work) });
+            Want::SheetDocument => editor.export_plan.others.push(path),
+            Want::Export(ending) => {
+                let renamed =
+                    ending.is_some_and(|ending| path.extension().is_none() && path.add_extension(ending));
+                let replaces = ending.is_some() && path.exists() && (renamed || !confirmed);
+                self.step = Some(if replaces {
+                    Step::AskToReplace(want, path)
+                } else {
+                    Step::Export(editor.start_export(editor.export_plan.clone(), &path), false)
+                });
             }
         }
     }
@@ -238,22 +252,6 @@ impl Files {
 
     fn cannot_open(&mut self, error: &FileError) {
         self.step = Some(Step::Tell { title: "The file cannot be opened", text: error.to_string() });
-    }
-
-    fn finish_export(&mut self, step: Step, editor: &mut Editor) {
-        let Step::Export { folder, job, .. } = step else { return };
-        match job.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
-            Ok(count) => {
-                editor.notice = Some(Notice::Info(format!(
-                    "Exported frames 0 to {} into {}",
-                    count - 1,
-                    folder.display()
-                )))
-            }
-            Err(error) => {
-                self.step = Some(Step::Tell { title: "Nothing was exported", text: error.to_string() })
-            }
-        }
     }
 
     fn save(&mut self, path: &Path, context: &egui::Context, editor: &mut Editor) {

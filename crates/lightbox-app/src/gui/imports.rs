@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use lightbox_core::animate::mouth_places;
 use lightbox_core::edit::{Cues, LipSync, SetReference, SetSound, SetTiming};
 use lightbox_core::{Id, limits};
 use lightbox_io::{FileError, import};
@@ -52,9 +53,14 @@ pub(super) fn add_sound(path: &Path, editor: &mut Editor) -> Result<(), FileErro
     Ok(())
 }
 
-/// Keys the picked swap.
+/// Keys the picked swap, or if that is no mouth chart, the first that is.
 pub(super) fn lip_sync(cues: Cues, editor: &mut Editor) {
-    let Some(swap) = editor.swap().map(|swap| swap.id.clone()) else { return };
+    let (mouths, swaps) = (
+        Vec::from_iter(cues.mouths.iter().map(|cue| cue.1.as_str())),
+        editor.swap().into_iter().chain(&editor.document().armature.swaps),
+    );
+    let fitting = swaps.into_iter().find(|swap| !mouth_places(&mouths, &swap.symbols).contains(&None));
+    let Some(swap) = fitting.or(editor.swap()).map(|swap| swap.id.clone()) else { return };
     let start = editor.document().sound.is_none().then(|| editor.range().start as i32);
     editor.run(Command::Enter(Workspace::Animate));
     editor.apply(

@@ -3,6 +3,7 @@
 mod canvas;
 mod curve_editor;
 mod dialogs;
+mod export_dialogs;
 mod files;
 mod imports;
 mod inbox;

@@ -151,7 +151,7 @@ impl<'a> Number<'a> {
     }
 
     fn text(&self, value: f64) -> String {
-        let text = format!("{:.*}", self.decimals, value * self.shown_as);
+        let text = format!("{:.*}", self.decimals, value * self.shown_as + 0.0);
         if self.decimals > 0 { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
     }
 

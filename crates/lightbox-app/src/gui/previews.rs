@@ -65,7 +65,7 @@ fn sample_stroke(brush: &Brush, size: UVec2) -> Image {
     let mark =
         Mark::new("stroke".into(), Form::Stroke(Stroke::new(Arc::new(brush), Color::WHITE, Arc::new(seed))));
     cpu::render(
-        Evaluator::default().evaluate(&Document::of_one(mark), 0),
+        Evaluator::default().evaluate(&Document::of_marks([mark]), 0),
         View { transform: DAffine2::IDENTITY, size, premultiplied: true },
     )
 }

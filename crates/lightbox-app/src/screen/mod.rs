@@ -6,7 +6,7 @@ mod tint;
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec4};
+use glam::UVec2;
 use lightbox_core::document::{Blend, Layer};
 use lightbox_core::evaluate::{DisplayList, Evaluator, Frame};
 use lightbox_core::{Color, Document};
@@ -20,8 +20,7 @@ use crate::editor::{Editor, Ghost};
 
 /// The document's background on white.
 pub fn paper(document: &Document) -> Color {
-    let background = document.canvas.background.unwrap_or(Color::CLEAR).to_unit();
-    Color::from_unit(Vec4::ONE.lerp(background.with_w(1.0), background.w))
+    document.canvas.background.unwrap_or(Color::CLEAR).on_white()
 }
 
 /// The skins, the art if it comes from the reel, the paper, and whether the skins lie over the art.

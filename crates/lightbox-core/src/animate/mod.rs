@@ -9,7 +9,7 @@ mod spline;
 pub use camera::Camera;
 pub use ease::Ease;
 pub use mouths::mouth_chart;
-pub(crate) use mouths::mouth_places;
+pub use mouths::mouth_places;
 pub(crate) use sample::values_at;
 pub use sample::{pose_at, pose_between, stepped, value_at};
 pub use spline::Spline;

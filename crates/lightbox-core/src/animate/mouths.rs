@@ -29,7 +29,7 @@ fn chart_of<'a>(mut names: impl Iterator<Item = &'a str>) -> impl Fn(usize) -> &
 }
 
 /// For each mouth, the place of its symbol.
-pub(crate) fn mouth_places(mouths: &[&str], symbols: &[Id]) -> Vec<Option<usize>> {
+pub fn mouth_places(mouths: &[&str], symbols: &[Id]) -> Vec<Option<usize>> {
     let (spoken, drawn) = (chart_of(mouths.iter().copied()), chart_of(symbols.iter().map(Id::as_str)));
     let named = |name: &str| symbols.iter().position(|symbol| symbol.as_str().eq_ignore_ascii_case(name));
     let place = |name: &&str| {

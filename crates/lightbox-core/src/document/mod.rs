@@ -82,9 +82,10 @@ pub struct Document {
 }
 
 impl Document {
-    /// A document with only this mark, which must have no weights or swatch.
-    pub fn of_one(mark: Mark) -> Self {
-        let drawing = Drawing { marks: vec![Arc::new(mark)], ..Drawing::new("drawing".into()) };
+    /// A document with only these marks, which must have no rigging or swatch.
+    pub fn of_marks(marks: impl IntoIterator<Item = Mark>) -> Self {
+        let drawing =
+            Drawing { marks: marks.into_iter().map(Arc::new).collect(), ..Drawing::new("drawing".into()) };
         let layer = Layer { drawings: [(0, Arc::new(drawing))].into(), ..Layer::new("layer".into()) };
         Self { layers: vec![Arc::new(layer)], ..Self::default() }
     }

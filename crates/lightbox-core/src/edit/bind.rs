@@ -122,7 +122,7 @@ impl Op for AttachMarks {
                 let chosen: Vec<bool> = (drawing.marks.iter().zip(chosen))
                     .map(|(mark, &chosen)| chosen && (self.marks.is_some() || mark.weights.is_none()))
                     .collect();
-                let mut rest = drawing.clone();
+                let (frame, mut rest) = (frame.beyond_symbol(), drawing.clone());
                 rest.marks = drawing
                     .marks
                     .iter()
@@ -132,7 +132,7 @@ impl Op for AttachMarks {
                     .collect();
                 let others = self.reads.others(frame.document, own).filter_map(|layer| frame.drawing(layer));
                 let others = others.filter(|other| other.frozen == drawing.frozen).map(|other| &**other);
-                let (beneath, posing) = (Beneath::new(frame, others.chain([&rest])), frame.posing(drawing));
+                let (beneath, posing) = (Beneath::new(&frame, others.chain([&rest])), frame.posing(drawing));
                 change_chosen(drawing, &chosen, |mark| {
                     let shown = Mark { form: posing.form(mark), ..mark.clone() };
                     beneath.weigh(&shown).map_or(Ok(mark.clone()), |new| {

@@ -9,8 +9,10 @@ use serde::{Deserialize, Serialize};
 use super::colors::resolve;
 use super::{AttachMarks, Batch, Op};
 use crate::document::{Fill, Form, Layer, Mark, Paint};
+use crate::geometry::contour::Contour;
 use crate::geometry::{Rect, contour};
 use crate::query::{enclosed_region, posed_forms};
+use crate::skin::LAP;
 use crate::{Color, Document, Id, Invalid};
 
 /// The layers whose marks count, of those that show.
@@ -75,7 +77,7 @@ impl Op for BucketFill {
             "the bucket fills only within the canvas",
         )?;
 
-        let frame = batch.frame(self.frame);
+        let frame = batch.frame(self.frame).beyond_symbol();
         let (marks, shown) =
             (frame.drawing(own).map_or(&[][..], |drawing| &drawing.marks), posed_forms(&frame, own));
         let first_stroke =
@@ -89,9 +91,12 @@ impl Op for BucketFill {
         let place = under.map_or(0, |under| under + 1).max(first_stroke);
         let others = self.reads.others(document, index).flat_map(|layer| posed_forms(&frame, layer));
         let forms = Vec::from_iter(shown.into_iter().chain(others).map(|(_, form)| form));
-        let contours = enclosed_region(&forms, canvas.max, self.at, self.gap);
+        let mut contours = enclosed_region(&forms, canvas.max, self.at, self.gap);
         Invalid::unless(!contours.is_empty(), "at", "there is no space to fill here, only a line")?;
 
+        if !frame.isolated.is_empty() {
+            contours = lapped(contours, &forms);
+        }
         let start = own.drawing_at(self.frame).map_or(self.frame, |(start, _)| start);
         let form = Form::Fill(Fill { contours: contours.into(), paint: Paint::Flat(color) });
         batch.add_mark((&self.layer, start), (self.id.as_ref(), "f"), |id| Mark {
@@ -103,4 +108,15 @@ impl Op for BucketFill {
         let marks = Some(vec![marks[place].id.clone()]);
         AttachMarks { layer: self.layer.clone(), frame: self.frame, marks, reads: self.reads }.apply(batch)
     }
+}
+
+/// The region, grown a little into the fills beside it. Where a part is completed no line covers their join, and a seam would show.
+fn lapped(region: Vec<Contour>, forms: &[Form]) -> Vec<Contour> {
+    let rim = contour::nonzero(&Vec::from_iter(
+        region.iter().flat_map(|own| contour::edges(own)).map(|edge| contour::capsule(edge, [LAP; 2])),
+    ));
+    let laps = forms.iter().flat_map(|form| {
+        if let Form::Fill(fill) = form { contour::intersection(&fill.contours, &rim) } else { Vec::new() }
+    });
+    contour::nonzero(&Vec::from_iter(contour::nonzero(&region).into_iter().chain(laps)))
 }

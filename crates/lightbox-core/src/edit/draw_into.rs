@@ -9,6 +9,7 @@ use serde::de::Error;
 use serde::{Deserialize, Serialize};
 
 use super::bake::check_in_range;
+use super::fading::{kept_for_other_stops, only_at, unfading};
 use super::{Batch, Edit, Op};
 use crate::document::{Armature, Drawing, Form, Mark, Row, SymbolId};
 use crate::evaluate::{Frame, Stage};
@@ -19,6 +20,19 @@ use crate::{Id, Invalid};
 /// How many places on a new mark are tried for what hides it.
 const PROBES: usize = 24;
 
+const DRAWING_OPS: [&str; 10] = [
+    "addStroke",
+    "addFill",
+    "bucketFill",
+    "copyMarks",
+    "moveMarks",
+    "orderMarks",
+    "recolorMarks",
+    "repair",
+    "erase",
+    "removeMarks",
+];
+
 /// What is being drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
@@ -26,7 +40,7 @@ pub enum Focus {
     /// How the drawing looks at a stop of a driver. What is pushed, moved or recoloured blends toward that, what is
     /// drawn fades in, and what is erased fades out.
     Stop(Id),
-    /// New marks belong to this symbol, and ride its swap's bone.
+    /// New marks belong to this symbol, and ride its swap's bone. Other marks are left alone.
     Symbol(SymbolId),
     /// The hidden side of these bones' part. New marks follow those bones, and lie behind whatever covers them now.
     /// Other parts are left alone.
@@ -40,9 +54,11 @@ impl Focus {
             Self::Stop(id) => armature
                 .require_stop("stop", id)
                 .map(|(driver, stop)| _ = stage.readings.insert(driver.id.clone(), stop.at))?,
-            Self::Symbol(own) => armature
-                .require_symbol(own)
-                .map(|_| _ = stage.symbols.insert(own.swap.clone(), own.symbol.clone()))?,
+            Self::Symbol(own) => {
+                armature.require_symbol(own)?;
+                stage.symbols.insert(own.swap.clone(), own.symbol.clone());
+                stage.only = Some(own.clone());
+            }
             Self::Part(bones) => {
                 Invalid::unless(!bones.is_empty(), "part", "needs at least one bone")?;
                 bones.iter().try_for_each(|bone| armature.require_deforming("part", bone).map(drop))?;
@@ -94,12 +110,18 @@ impl Op for DrawInto {
         let shared = Vec::from_iter(
             ["layer", "frame"].into_iter().filter_map(|field| Some((field, fields.get(field)?.clone()))),
         );
+        let draws = |edit: &&mut serde_json::Map<_, _>| {
+            edit.get("op")
+                .and_then(|op: &serde_json::Value| op.as_str())
+                .is_some_and(|op| DRAWING_OPS.contains(&op))
+        };
         for edit in fields
             .get_mut("edits")
             .and_then(|edits| edits.as_array_mut())
             .into_iter()
             .flatten()
             .filter_map(|edit| edit.as_object_mut())
+            .filter(draws)
         {
             shared.iter().for_each(|(field, value)| _ = edit.entry(*field).or_insert(value.clone()));
         }
@@ -152,8 +174,10 @@ impl DrawInto {
         if reshapes {
             return Ok(());
         }
-        let (mut drawing, frame) =
-            (Drawing::clone(batch.drawing(&self.layer, self.frame)?.1), batch.frame(self.frame));
+        let (mut drawing, frame) = (
+            Drawing::clone(batch.drawing(&self.layer, self.frame)?.1),
+            batch.frame(self.frame).beyond_symbol(),
+        );
         let (posing, old) =
             (frame.posing(&drawing), FxHashMap::from_iter(before.iter().map(|mark| (&mark.id, mark))));
         // What has been taken away at a stop still tells which bones and fixes belong there.
@@ -180,73 +204,6 @@ impl DrawInto {
         batch.drawing_mut(&self.layer, self.frame)?.marks = drawing.marks;
         Ok(())
     }
-}
-
-/// The marks `after` an edit, with its changes made to hold at one stop alone.
-fn kept_for_other_stops(
-    stop: &Id,
-    before: &[Arc<Mark>],
-    after: Vec<Arc<Mark>>,
-    is_recolouring: bool,
-    posing: &Posing,
-) -> Vec<Arc<Mark>> {
-    let old = FxHashMap::from_iter(before.iter().map(|mark| (&mark.id, mark)));
-    let mut taken = FxHashSet::from_iter(before.iter().chain(&after).map(|mark| mark.id.clone()));
-    let faded = |mark: &Mark| {
-        let (shown, mut mark) = (posing.showing.fading(mark).max(0.0), mark.clone());
-        mark.change_fix(stop, |fix| fix.fade -= shown);
-        (!mark.is_lost()).then(|| Arc::new(mark))
-    };
-    let staying = FxHashSet::from_iter(after.iter().map(|mark| mark.id.clone()));
-    let (mut gone, mut marks) =
-        (before.iter().enumerate().filter(|(_, mark)| !staying.contains(&mark.id)).peekable(), Vec::new());
-    let mut passed = 0;
-    for mark in after {
-        while let Some((_, mark)) = gone.next_if(|&(place, _)| place <= passed) {
-            marks.extend(faded(mark));
-            passed += 1;
-        }
-        passed += usize::from(old.contains_key(&mark.id));
-        match old.get(&mark.id) {
-            Some(&old) if *old == mark => marks.push(old.clone()),
-            Some(&old) if is_recolouring => {
-                let mut old = Mark::clone(old);
-                let tint = mark.form.color().filter(|&tint| old.form.color().is_some_and(|own| own != tint));
-                old.change_fix(stop, |fix| fix.tint = tint);
-                marks.push(Arc::new(old));
-            }
-            // What is left of a mark takes over from the whole of it.
-            old => {
-                let whole = old.and_then(|old| faded(old));
-                let id = if whole.is_some() {
-                    Id::fresh(&format!("{}.", mark.id), 2, |id| taken.contains(id))
-                } else {
-                    mark.id.clone()
-                };
-                taken.insert(id.clone());
-                marks.extend(
-                    whole
-                        .into_iter()
-                        .chain([Arc::new(only_at(stop, Mark { id, piece_of: None, ..Mark::clone(&mark) }))]),
-                );
-            }
-        }
-    }
-    marks.extend(gone.filter_map(|(_, mark)| faded(mark)));
-    marks
-}
-
-fn unfading(mut mark: Mark) -> Mark {
-    Vec::from_iter(mark.fixes.iter().map(|fix| fix.stop.clone()))
-        .iter()
-        .for_each(|other| mark.change_fix(other, |fix| fix.fade = 0.0));
-    Mark { latent: false, ..mark }
-}
-
-fn only_at(stop: &Id, mark: Mark) -> Mark {
-    let mut mark = unfading(mark);
-    mark.change_fix(stop, |fix| fix.fade = 1.0);
-    Mark { latent: true, ..mark }
 }
 
 /// What new marks are drawn over.
@@ -306,7 +263,7 @@ impl Scene<'_> {
 
     /// Of the other parts that show somewhere over a form, the first mark that lies near it.
     fn lowest_cover(&self, form: &Form, bones: &[Id]) -> Option<Id> {
-        let frame = self.frame.without_isolation();
+        let frame = self.frame.unfocused();
         let (mut marks, points) = (frame.reached(self.rest), form.positions());
         marks.retain(|(_, other)| other.may_reach(form.bounds()));
         let middle = points.iter().sum::<DVec2>() / points.len() as f64;

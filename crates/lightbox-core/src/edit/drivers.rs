@@ -137,14 +137,18 @@ impl Op for SetDriver {
             batch.document.hand_over_keys(&Channel::DIAL, &self.id, Some(name));
         }
         let mut is_pad = false;
-        batch.change_driver("id", &self.id, |driver| {
-            driver.id = self.name.clone().unwrap_or_else(|| self.id.clone());
-            if let Input::Dial(dial) = &mut driver.input {
-                dial.min = DVec2::new(self.min.unwrap_or(dial.min.x), self.min_y.unwrap_or(dial.min.y));
-                dial.max = DVec2::new(self.max.unwrap_or(dial.max.x), self.max_y.unwrap_or(dial.max.y));
-                (dial.at, is_pad) = (self.at.unwrap_or(dial.at), dial.is_pad());
-            }
-        })?;
+        batch
+            .change_driver("id", &self.id, |driver| {
+                driver.id = self.name.clone().unwrap_or_else(|| self.id.clone());
+                if let Input::Dial(dial) = &mut driver.input {
+                    dial.min = DVec2::new(self.min.unwrap_or(dial.min.x), self.min_y.unwrap_or(dial.min.y));
+                    dial.max = DVec2::new(self.max.unwrap_or(dial.max.x), self.max_y.unwrap_or(dial.max.y));
+                    (dial.at, is_pad) = (self.at.unwrap_or(dial.at), dial.is_pad());
+                }
+            })
+            .map_err(|error| {
+                if error.field == "at" && self.at.is_none() { Invalid::new("", error.problem) } else { error }
+            })?;
         Invalid::unless(is_pad == was_pad, "maxY", "must be above `minY`")
     }
 }

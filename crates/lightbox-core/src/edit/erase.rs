@@ -14,11 +14,13 @@ use crate::geometry::contour::{self, Contour};
 use crate::geometry::{Rect, Segment, Stretch, lerp, nearest_on};
 use crate::query::{Ink, Rub};
 use crate::rig::Skeleton;
-use crate::skin::{Posing, blended_transform, fill_piece, row_inside};
+use crate::skin::{self, Posing, blended_transform, fill_piece, row_inside};
 use crate::{Id, Invalid, limits};
 
 /// Antialiasing reaches this far beyond a stroke's dabs, in pixels.
 const FRINGE: f64 = 1.5;
+/// A blend that leaves less than this share of an area squeezes it.
+const SQUEEZED: f64 = 0.6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -192,7 +194,18 @@ fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass
         let nearest = || {
             Some(weights.at(nearest_on(outline.iter().map(|&point| Segment(point, point)), middle)?.index))
         };
-        let transform = blended_transform(&inside.flatten().or_else(nearest)?, skeleton);
+        let row = inside.flatten().or_else(nearest)?;
+        let (mut transform, alone) =
+            (blended_transform(&row, skeleton), skeleton.motion(row.strongest()?).transform);
+        // A bent joint is squeezed, and undoing that would draw the eraser out into a slit across the limb.
+        if (skin::LEAST_AREA..SQUEEZED)
+            .contains(&(transform.matrix2.determinant() / alone.matrix2.determinant()))
+        {
+            let translation = middle - alone.matrix2 * transform.inverse().transform_point2(middle);
+            transform = glam::DAffine2::from_mat2_translation(alone.matrix2, translation);
+        } else if (transform.matrix2.determinant() / alone.matrix2.determinant()).abs() < skin::LEAST_AREA {
+            transform = alone;
+        }
         let determinant = transform.matrix2.determinant();
         let mut capsule: Contour =
             capsule.into_iter().map(|point| transform.inverse().transform_point2(point)).collect();

@@ -41,7 +41,7 @@ pub struct BoneKey {
     /// Along the bone and across it. A negative factor mirrors the bone and all below it.
     #[schemars(with = "Option<[f64; 2]>")]
     pub scale: Option<DVec2>,
-    /// What is added to its depth, and to that of the bones which inherit it, from this frame on.
+    /// What is added to its depth, and to that of all the bones below it, from this frame on.
     pub depth: Option<f64>,
 }
 

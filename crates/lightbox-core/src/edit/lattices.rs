@@ -66,6 +66,11 @@ impl Op for AddLattice {
             "no art follows those bones yet; bind some first",
         )?;
         let [min, max] = self.area.unwrap_or([art.min.floor(), art.max.ceil()]);
+        Invalid::unless(
+            min.cmplt(max).all(),
+            "area",
+            "needs its top left corner, and then its bottom right",
+        )?;
         let name = |row: usize, column: usize| id.with_suffix(&format!(" {}.{}", row + 1, column + 1));
         for (row, column) in (0..rows * columns).map(|at| (at / columns, at % columns)) {
             let head = min

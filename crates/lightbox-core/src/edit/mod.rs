@@ -22,6 +22,7 @@ mod draw_into;
 mod drivers;
 mod erase;
 mod exposure;
+mod fading;
 mod inbetween;
 mod keys;
 mod lattices;

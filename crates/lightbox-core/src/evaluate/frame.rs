@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use crate::Document;
 use crate::Id;
 use crate::animate::pose_at;
-use crate::document::{Anchor, BonePose, Drawing, Form, Layer, Mark, Pose, Showing};
+use crate::document::{Anchor, BonePose, Drawing, Form, Layer, Mark, Pose, Showing, SymbolId};
 use crate::rig::{self, Skeleton};
 
 /// What poses the armature, when that is not just the pose track. It is no part of a document.
@@ -27,6 +27,8 @@ pub struct Stage {
     pub symbols: BTreeMap<Id, Id>,
     /// If there are any, the art of these bones shows in front, all else is dimmed, and tools reach nothing else.
     pub isolated: Vec<Id>,
+    /// Tools reach only the marks of this symbol.
+    pub only: Option<SymbolId>,
     /// A drawing, and how many marks it had. Later ones are still being drawn, and show in front whatever their depth.
     pub wet: Option<(Id, usize)>,
 }
@@ -52,6 +54,7 @@ pub struct Frame<'a> {
     pub readings: Vec<DVec2>,
     pub showing: Arc<Showing>,
     pub(crate) isolated: Vec<Id>,
+    pub(crate) only: Option<SymbolId>,
     pub(super) wet: Option<(Id, usize)>,
 }
 
@@ -80,6 +83,7 @@ impl<'a> Frame<'a> {
             readings,
             showing: Arc::new(showing),
             isolated: isolated.clone(),
+            only: stage.only.clone(),
             wet: wet.clone(),
         }
     }
@@ -89,8 +93,14 @@ impl<'a> Frame<'a> {
         (self.pose.clone(), self.showing.clone())
     }
 
-    pub(crate) fn without_isolation(&self) -> Self {
-        Self { isolated: Vec::new(), ..self.clone() }
+    /// The same frame, in which tools reach all that shows.
+    pub fn unfocused(&self) -> Self {
+        Self { isolated: Vec::new(), ..self.beyond_symbol() }
+    }
+
+    /// The same, but for what is not isolated.
+    pub(crate) fn beyond_symbol(&self) -> Self {
+        Self { only: None, ..self.clone() }
     }
 
     pub fn reading(&self, driver: &Id) -> Option<DVec2> {

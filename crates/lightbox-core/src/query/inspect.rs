@@ -20,7 +20,6 @@ pub struct Inspection {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub camera: Option<Camera>,
     pub bones: BTreeMap<Id, BoneReport>,
-    /// Each lies as the top drawing that shows and pins it has it, or else as its bone does.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub anchors: BTreeMap<Id, DVec2>,
     /// What each driver reads: a number, or for a pad, two.
@@ -87,15 +86,6 @@ pub fn inspect(document: &Document, frame: u32, with_points: bool) -> Inspection
             },
         )
     });
-    let anchors = document.armature.anchors.iter().map(|anchor| {
-        let mut shown = document
-            .layers
-            .iter()
-            .filter(|layer| !layer.style.hidden)
-            .filter_map(|layer| posed.drawing(layer));
-        let pinning = shown.rfind(|drawing| drawing.anchors.contains_key(&anchor.id));
-        (anchor.id.clone(), posed.anchor(anchor, pinning.map(|drawing| &**drawing)))
-    });
     let reading = |(driver, at): (&Driver, &DVec2)| {
         (
             driver.id.clone(),
@@ -105,7 +95,7 @@ pub fn inspect(document: &Document, frame: u32, with_points: bool) -> Inspection
     Inspection {
         frame,
         camera: Camera::at(document, frame),
-        anchors: anchors.collect(),
+        anchors: shown_anchors(&posed),
         drivers: document.armature.drivers.iter().zip(&posed.readings).map(reading).collect(),
         showing: posed.showing.as_ref().clone(),
         frames: document.frame_count(),
@@ -114,6 +104,21 @@ pub fn inspect(document: &Document, frame: u32, with_points: bool) -> Inspection
         bones: bones.collect(),
         layers: document.layers.iter().map(|layer| report_layer(layer, &posed, with_points)).collect(),
     }
+}
+
+/// Each lies as the top drawing that shows and pins it has it, or else as its bone does.
+pub fn shown_anchors(frame: &Frame) -> BTreeMap<Id, DVec2> {
+    let anchors = frame.document.armature.anchors.iter().map(|anchor| {
+        let mut shown = frame
+            .document
+            .layers
+            .iter()
+            .filter(|layer| !layer.style.hidden)
+            .filter_map(|layer| frame.drawing(layer));
+        let pinning = shown.rfind(|drawing| drawing.anchors.contains_key(&anchor.id));
+        (anchor.id.clone(), frame.anchor(anchor, pinning.map(|drawing| &**drawing)))
+    });
+    anchors.collect()
 }
 
 fn report_layer(layer: &Layer, frame: &Frame, with_points: bool) -> LayerReport {

@@ -9,7 +9,7 @@ mod timeline;
 
 pub(crate) use bucket::enclosed_region;
 pub use ink::{Ink, Spot};
-pub use inspect::{Inspection, inspect};
+pub use inspect::{Inspection, inspect, shown_anchors};
 pub use limbs::{LIMB_TOLERANCE, Limb, limbs};
 pub use pick::{Rub, is_lassoed, posed_forms};
 pub use timeline::{Timeline, strays, timeline};

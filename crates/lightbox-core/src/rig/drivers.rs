@@ -1,6 +1,7 @@
 //! What drivers read, and what follows from that.
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use crate::animate::{Spline, stepped};
 use crate::document::{Armature, BonePose, Channel, CurveId, Pose, PoseTrack, Showing, Stop};
@@ -83,15 +84,21 @@ pub(crate) fn showing(
         showing.symbols.insert(swap.id.clone(), chosen.or_else(driven).unwrap_or(&swap.symbols[0]).clone());
     }
     let is_keyed = track.curves.keys().any(|curve| curve.channel == Channel::Depth);
+    // For each bone: its depth with no keys, and what its own keys and those above it add.
+    let mut depths = FxHashMap::<&Id, [f64; 2]>::default();
     for bone in &armature.bones {
         let driven = drivers
             .clone()
             .rev()
             .find_map(|(driver, reading)| driver.depths.get(&bone.id)?.at(reading).copied());
-        let own = driven.or(bone.depth).or_else(|| Some(showing.depth(bone.parent.as_ref()?)));
-        let depth =
-            own.unwrap_or(0.0) + keyed(keys.filter(|_| is_keyed), &bone.id, Channel::Depth).unwrap_or(0.0);
-        showing.depths.extend((depth != 0.0).then(|| (bone.id.clone(), depth)));
+        let [inherited, added] =
+            bone.parent.as_ref().and_then(|parent| depths.get(parent).copied()).unwrap_or_default();
+        let own = [
+            driven.or(bone.depth).unwrap_or(inherited),
+            added + keyed(keys.filter(|_| is_keyed), &bone.id, Channel::Depth).unwrap_or(0.0),
+        ];
+        depths.extend((own != [0.0; 2]).then_some((&bone.id, own)));
+        showing.depths.extend((own[0] + own[1] != 0.0).then(|| (bone.id.clone(), own[0] + own[1])));
     }
     (readings, showing)
 }

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec2, Vec4};
+use glam::{DMat2, DVec2, DVec3, Vec2, Vec4};
 
 use crate::Color;
 use crate::document::{Fill, Form, Mark, Showing, Stroke};
 
 /// Inherited fixes are read from at most about this many points.
 const MOST_DONORS: usize = 4000;
+/// They are evened out over at least so many pixels, or over the new mark, so that it keeps its shape.
+const SMOOTHING: f64 = 30.0;
+/// Donors must spread over more than so many square pixels to count as stretching.
+const STIFFNESS: f64 = 100.0;
 
 /// The form with each point shifted, as `Fix::shifts` says. A stroke's dabs turn as its line does. The opposite shifts undo it.
 pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
@@ -103,15 +107,30 @@ pub(super) fn inherit(mark: &mut Mark, donors: &[&Arc<Mark>], showing: &Showing)
                 .map(|(at, point)| (point, stops.iter().map(|stop| shift(stop, at)).collect())),
         );
     }
-    // Shepard's interpolation, by the fourth power of the distance.
+    // Moving least squares: at each point, the even stretch that best fits the donors near it.
+    let smoothing = SMOOTHING.max(mark.form.bounds().size().length() / 2.0).powi(2);
     let shifts_at = |point: DVec2| {
-        let (mut sums, mut total) = (vec![DVec2::ZERO; stops.len()], 0.0);
-        for (source, shifts) in &sources {
-            let near = (source.distance_squared(point) + 1.0).recip();
-            sums.iter_mut().zip(shifts).for_each(|(sum, shift)| *sum += shift.truncate() * near * near);
-            total += near * near;
+        let nearness = Vec::from_iter(
+            sources.iter().map(|(source, _)| (source.distance_squared(point) / smoothing + 1.0).powi(-3)),
+        );
+        let total: f64 = nearness.iter().sum();
+        let near = || sources.iter().zip(nearness.iter().map(|near| near / total));
+        let middle: DVec2 = near().map(|((source, _), share)| source * share).sum();
+        let spread: DMat2 = near()
+            .map(|((source, _), share)| (source - middle, share))
+            .map(|(off, share)| DMat2::from_cols(off * off.x, off * off.y) * share)
+            .sum();
+        // Across donors that lie in a line, nothing stretches.
+        let (lean, mut sums) = (
+            (spread + DMat2::IDENTITY * STIFFNESS).inverse() * (point - middle),
+            vec![DVec2::ZERO; stops.len()],
+        );
+        for ((source, shifts), share) in near() {
+            sums.iter_mut().zip(shifts).for_each(|(sum, shift)| {
+                *sum += shift.truncate() * share * (1.0 + lean.dot(source - middle))
+            });
         }
-        Vec::from_iter(sums.into_iter().map(|sum| ((sum / total * 100.0).round() / 100.0).extend(0.0)))
+        Vec::from_iter(sums.into_iter().map(|sum| ((sum * 100.0).round() / 100.0).extend(0.0)))
     };
     let shifts = Vec::from_iter(mark.form.positions().into_iter().map(shifts_at));
     stops

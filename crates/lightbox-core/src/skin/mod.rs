@@ -21,7 +21,7 @@ pub(crate) use bind::WeightField;
 pub(crate) use blur::Blur;
 pub(crate) use fixes::{summed_shifts, tinted};
 pub use lbs::{blended_transform, moved, posed};
-pub(crate) use parts::{SAME_PLACE, Split};
+pub(crate) use parts::{LAP, SAME_PLACE, Split};
 pub(crate) use pieces::{fill_piece, stroke_piece};
 pub use posing::Posing;
 pub(crate) use posing::{BENDING_STEP, LIFT};

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::pieces::places_between;
 use super::refine::placed_at;
-use super::{resampled_stroke, segment_ends};
+use super::{fill_piece, resampled_stroke, segment_ends, stroke_piece};
 use crate::document::{Fill, Form, Mark, Stroke, Weights};
 use crate::geometry::{Segment, contour, lerp};
 use crate::morph::assign;
@@ -20,6 +20,8 @@ pub(crate) const SAME_PLACE: f64 = 1e-6;
 /// How many of its radii later a mark rises, and the most that this takes of the weight that is left.
 const DELAY: f64 = 1.25;
 const MOST_DELAY: f64 = 0.8;
+/// The pixels by which fills of one colour lap over one another, so that no seam shows.
+pub(crate) const LAP: f64 = 3.0;
 
 /// How a mark falls into parts. It holds in every pose, while its bones' depths keep their order.
 #[derive(Default)]
@@ -110,6 +112,34 @@ impl Split {
             }
         }
         forms
+    }
+
+    /// The pieces as marks of their own, for textures. Those of an opaque fill lap over one another, or a seam would show.
+    pub fn marks(&self, mark: &Mark) -> Vec<Mark> {
+        let piece = |((_, piece), form): (&(usize, Piece), Form)| match (piece, &mark.form, form) {
+            (&Piece::Stroke([from, to], _), Form::Stroke(whole), _) => stroke_piece(mark, whole, from, to),
+            (Piece::Fill(indices), Form::Fill(whole), Form::Fill(own))
+                if mark.form.color().is_some_and(|color| color.0[3] == 255) =>
+            {
+                let is_chord = |indices: &[usize], at: usize| {
+                    [at, (at + 1) % indices.len()].iter().all(|&end| indices[end] >= mark.form.point_count())
+                };
+                let chords = own.contours.iter().zip(indices).flat_map(|(own, indices)| {
+                    contour::edges(own).enumerate().filter(move |(at, _)| is_chord(indices, *at))
+                });
+                let laps = Vec::from_iter(chords.map(|(_, chord)| contour::capsule(chord, [LAP; 2])));
+                let grown = contour::nonzero(
+                    &[contour::nonzero(&own.contours), contour::intersection(&whole.contours, &laps)]
+                        .concat(),
+                );
+                fill_piece(mark, whole, if grown.is_empty() { own.contours.to_vec() } else { grown })
+            }
+            (Piece::Fill(_), Form::Fill(whole), Form::Fill(own)) => {
+                fill_piece(mark, whole, own.contours.to_vec())
+            }
+            _ => mark.clone(),
+        };
+        self.pieces.iter().zip(self.forms(mark.form.clone())).map(piece).collect()
     }
 
     fn cut_stroke(&mut self, stroke: &Stroke, levels: &[Level], lowest: usize) {

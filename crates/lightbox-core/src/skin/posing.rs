@@ -10,7 +10,7 @@ use super::lattice::Warp;
 use super::lbs::posed_form;
 use super::{LEAST_AREA, Split, blended_transform, subdivided, unposed};
 use crate::Id;
-use crate::document::{Drawing, Form, Mark, Showing};
+use crate::document::{Drawing, Form, Mark, Showing, SymbolId};
 use crate::evaluate::Frame;
 use crate::rig::Skeleton;
 
@@ -32,6 +32,8 @@ pub struct Posing {
     start: Option<Arc<Skeleton>>,
     /// If there are any, tools reach only the art of these bones.
     isolated: Vec<Id>,
+    /// They reach only this symbol.
+    only: Option<SymbolId>,
 }
 
 impl Frame<'_> {
@@ -44,7 +46,14 @@ impl Frame<'_> {
         let showing = if drawing.frozen { &drawing.held } else { &self.showing }.clone();
         let start = (!drawing.bind_pose.is_empty() && !showing.depths.is_empty())
             .then(|| Arc::new(Skeleton::solve(armature, &drawing.bind_pose)));
-        Posing { skeleton: self.skeleton_for(drawing), showing, warps, start, isolated }
+        Posing {
+            skeleton: self.skeleton_for(drawing),
+            showing,
+            warps,
+            start,
+            isolated,
+            only: self.only.clone(),
+        }
     }
 }
 
@@ -66,10 +75,15 @@ impl Posing {
             tinted(mark, &self.showing).into_iter().for_each(|color| form.set_color(color));
         }
         if presence < 1.0 {
-            // So that a mark stays nearly solid while it gives way to a copy of itself.
-            form.fade(presence * (2.0 - presence));
+            form.fade(self.opacity(mark));
         }
         Some(form)
+    }
+
+    /// It rises faster than the mark's presence, so that a mark stays nearly solid while it gives way to a copy of itself.
+    pub fn opacity(&self, mark: &Mark) -> f64 {
+        let presence = self.showing.presence(mark);
+        presence * (2.0 - presence)
     }
 
     /// Whether tools can touch the mark.
@@ -78,7 +92,9 @@ impl Posing {
             self.depth(mark) > LIFT / 2.0
                 || mark.rows().any(|row| row.share(|bone| self.isolated.contains(bone)) >= 0.5)
         };
-        self.showing.presence(mark) > 0.0 && (self.isolated.is_empty() || owns_a_point())
+        self.showing.presence(mark) > 0.0
+            && (self.only.is_none() || self.only == mark.symbol)
+            && (self.isolated.is_empty() || owns_a_point())
     }
 
     /// A mark that is mostly an isolated bone's is lifted whole.
@@ -191,18 +207,19 @@ impl Posing {
         self.unshaped(unposed(shown, self.skeleton.as_deref()))
     }
 
-    /// The same for a new mark. Unless it has fixes of its own, it takes on those of the `others` round it that show and
-    /// share its part, or that belong to its swap.
+    /// The same for a new mark. Unless it has fixes of its own, it takes on those of the `others` round it that belong to
+    /// its swap, or if none does, that show and share its part.
     pub(crate) fn settled_among(&self, mut shown: Mark, others: &[Arc<Mark>]) -> Mark {
         let (part, swap) = (shown.part(), shown.symbol.as_ref().map(|own| &own.swap));
         let is_kin = |other: &Mark| other.symbol.as_ref().is_some_and(|own| Some(&own.swap) == swap);
-        let is_donor = |other: &Mark| {
-            other.id != shown.id
-                && (is_kin(other)
-                    || self.showing.presence(other) > 0.0
-                        && part.map_or(other.weights.is_none(), |part| other.follows(part)))
+        let has_kin = others.iter().any(|other| is_kin(other));
+        let shares_part = |other: &Mark| {
+            self.showing.presence(other) > 0.0
+                && part.map_or(other.weights.is_none(), |part| other.follows(part))
         };
-        let donors = &Vec::from_iter(others.iter().filter(|other| is_donor(other)));
+        let donors = &Vec::from_iter(
+            others.iter().filter(|other| if has_kin { is_kin(other) } else { shares_part(other) }),
+        );
         let inherits = shown.fixes.is_empty()
             && donors.iter().flat_map(|donor| &donor.fixes).any(|fix| !fix.shifts.is_empty());
         if inherits {

@@ -1,7 +1,75 @@
-//! Pictures of a document, written to files.
+//! A document as pictures, video, sprite sheets and live rigs. An export appears whole or not at all.
 
+mod apng;
+mod atlas;
+mod dragonbones;
 mod frames;
+mod gif;
+mod godot;
+mod mp4;
+mod names;
+mod options;
 mod png;
+pub mod rig;
+mod sheet;
+mod sheet_data;
+mod staging;
 
-pub use frames::png_frames;
+use std::path::Path;
+
+pub use dragonbones::dragonbones_rig;
+use frames::Reel;
+use lightbox_core::{Document, Progress};
+pub use options::{Format, Layout, Options};
 pub use png::png;
+use staging::Staging;
+
+use crate::{FileError, Problem};
+
+/// A document, and the name that its files and its clips go by.
+#[derive(Clone, Copy)]
+pub struct Source<'a> {
+    pub name: &'a str,
+    pub document: &'a Document,
+}
+
+/// What an export did.
+#[derive(Debug)]
+pub struct Report {
+    /// What was written, in a few words.
+    pub summary: String,
+    /// All that was approximated or lost, a sentence each.
+    pub notes: Vec<String>,
+}
+
+/// Writes the file `path`, or for a format of several files, into that folder. Only a sheet takes more than one source.
+pub fn export(
+    sources: &[Source],
+    options: &Options,
+    path: &Path,
+    progress: &Progress,
+) -> Result<Report, FileError> {
+    let attempt = || {
+        options.check(sources.len(), path)?;
+        let (source, mut staging) = (sources[0], Staging::new(path, options.format.ending().is_none())?);
+        let reel = || Reel::new(source.document, options, progress);
+        let report = match options.format {
+            Format::Png => png::sequence(&reel()?, &mut staging),
+            Format::Gif => gif::write(&reel()?, &mut staging),
+            Format::Apng => apng::write(&reel()?, &mut staging),
+            Format::Mp4 => mp4::write(&reel()?, &mut staging),
+            Format::Sheet => sheet::write(sources, options, &mut staging, progress),
+            Format::Rig => rig::write(source, options, &mut staging, progress),
+            Format::Godot => godot::write(source, options, &mut staging, progress),
+            Format::DragonBones => dragonbones::write(source, options, &mut staging, progress),
+        }?;
+        advance(progress, 0.0)?;
+        staging.commit()?;
+        Ok(report)
+    };
+    attempt().map_err(|problem: Problem| FileError::new(path, problem))
+}
+
+fn advance(progress: &Progress, share: f64) -> Result<(), Problem> {
+    progress.advance(share).map_err(|_| Problem::Cancelled)
+}

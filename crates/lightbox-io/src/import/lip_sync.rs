@@ -60,7 +60,7 @@ fn cue(line: usize, row: &str) -> Result<(f64, &str), String> {
         .split_once(char::is_whitespace)
         .ok_or_else(|| format!("line {line}: expected a time and a mouth, not {row:?}"))?;
     // A spreadsheet may have quoted the cells.
-Ok((number(line, time.trim_matches('"'))?, mouth.trim().trim_matches('"')))
+    Ok((number(line, time.trim_matches('"'))?, mouth.trim().trim_matches('"')))
 }
 
 /// Moho's switch data has a heading, and counts frames from 1. Rhubarb's rows are in seconds.

@@ -11,7 +11,7 @@ use crate::editor::Editor;
 
 pub(super) fn pick(editor: &mut Editor, at: DVec2) {
     let (document, rub) = (editor.document().clone(), Rub::new(&[at], editor.viewport.canvas_length(1.0)));
-    let frame = Frame::staged(&document, editor.frame(), &editor.stage());
+    let frame = Frame::staged(&document, editor.frame(), &editor.stage()).unfocused();
     let found = document
         .layers
         .iter()
@@ -26,7 +26,7 @@ pub(super) fn pick(editor: &mut Editor, at: DVec2) {
 
 /// The colour of a gradient at one point.
 fn color_at(form: Form, at: DVec2) -> Color {
-    let list = Evaluator::default().evaluate(&Document::of_one(Mark::new("mark".into(), form)), 0);
+    let list = Evaluator::default().evaluate(&Document::of_marks([Mark::new("mark".into(), form)]), 0);
     let view =
         View { transform: DAffine2::from_translation(0.5 - at), size: UVec2::ONE, premultiplied: false };
     let [red, green, blue, _] = cpu::render(list, view).pixel(0, 0);

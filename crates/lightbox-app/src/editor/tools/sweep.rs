@@ -60,7 +60,9 @@ impl Sweep {
             paint: editor.paint(),
             symmetry: editor.symmetry.filter(|_| tool != Tool::Weights),
             bone,
-            selected: editor.marks_meant(),
+            selected: editor
+                .marks_meant()
+                .or_else(|| editor.marks_at_joint().filter(|_| tool == Tool::Repair)),
             is_straight: false,
         })
     }

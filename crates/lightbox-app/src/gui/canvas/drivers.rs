@@ -2,7 +2,7 @@
 
 use egui::{Align2, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use glam::DVec2;
-use lightbox_core::document::Form;
+use lightbox_core::document::{Form, Mark};
 
 use super::Overlay;
 use crate::editor::Editor;
@@ -88,11 +88,19 @@ pub(super) fn paint_lattices(overlay: &Overlay, editor: &Editor) {
 pub(super) fn paint_faded(overlay: &Overlay, editor: &Editor) {
     let (Some(stop), Some(drawing)) = (editor.focused_stop(), editor.drawing()) else { return };
     let (posing, seen) = (editor.posing(), overlay.painter.clip_rect());
-    for mark in drawing
-        .marks
-        .iter()
-        .filter(|mark| mark.fix(stop).is_some_and(|fix| fix.fade < 0.0) && !posing.reaches(mark))
-    {
+    // A stroke that is only partly erased is still there to see.
+    let seed = |mark: &Mark| {
+        if let Form::Stroke(stroke) = &mark.form { Some(std::sync::Arc::as_ptr(&stroke.seed)) } else { None }
+    };
+    let left = Vec::from_iter(
+        drawing.marks.iter().filter(|mark| mark.latent && posing.reaches(mark)).filter_map(|mark| seed(mark)),
+    );
+    let is_gone = |mark: &Mark| {
+        mark.fix(stop).is_some_and(|fix| fix.fade < 0.0)
+            && !posing.reaches(mark)
+            && seed(mark).is_none_or(|seed| !left.contains(&seed))
+    };
+    for mark in drawing.marks.iter().filter(|mark| is_gone(mark)) {
         let lines = match posing.form(mark) {
             Form::Fill(fill) => {
                 fill.contours.iter().map(|contour| [contour, &contour[..1]].concat()).collect()

@@ -19,9 +19,10 @@ pub fn banner(ui: &mut Ui, desk: &mut Desk) {
                 "Push or redraw lines, draw, erase, or pose other bones. It all blends in toward this value.",
             )
         }
-        Some(Focus::Symbol(own)) => {
-            (format!("“{}”: {}", own.swap, own.symbol), "What you draw shows only with this symbol.")
-        }
+        Some(Focus::Symbol(own)) => (
+            format!("“{}”: {}", own.swap, own.symbol),
+            "The tools change only this symbol, and what you draw shows only with it.",
+        ),
         Some(Focus::Part(bones)) => {
             let names = Vec::from_iter(bones.iter().map(|bone| format!("“{bone}”")));
             (

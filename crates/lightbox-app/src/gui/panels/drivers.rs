@@ -138,12 +138,21 @@ fn depths(ui: &mut Ui, editor: &mut Editor, driver: &Driver, reading: DVec2) {
     let now = showing.depth(&bone);
     if wide_button(ui, format!("“{bone}” Goes {} from Here", if now > 0.0 { "Behind" } else { "in Front" }))
     {
-        let others = showing.depths.values().copied();
-        let new = if now > 0.0 { -1.0 } else { others.fold(0.0, f64::max) + 1.0 };
-        editor.apply(
-            "Drive Depth",
-            &[edit(&bone, steps::with_step(driver, driver.depths.get(&bone), reading, [now, new]))],
-        );
+        // Bones below it that have depths of their own go along.
+        let armature = editor.document().armature.clone();
+        let limb = Vec::from_iter(armature.bones.iter().filter(|own| {
+            own.id == bone || own.depth.is_some() && armature.lineage(&own.id).any(|above| above.id == bone)
+        }));
+        let depths = || limb.iter().map(|own| showing.depth(&own.id));
+        let by = if now > 0.0 {
+            -1.0 - depths().fold(now, f64::max)
+        } else {
+            showing.depths.values().copied().fold(0.0, f64::max) + 1.0 - depths().fold(now, f64::min)
+        };
+        let edits = limb.iter().zip(depths()).map(|(own, now)| {
+            edit(&own.id, steps::with_step(driver, driver.depths.get(&own.id), reading, [now, now + by]))
+        });
+        editor.apply("Drive Depth", &Vec::from_iter(edits));
     }
 }
 

@@ -145,11 +145,11 @@ fn upper_tab(ui: &mut egui::Ui, desk: &Desk) -> Upper {
         (Upper::Parts, "Parts"),
         (Upper::Drivers, "Drivers"),
     ];
-    // Posing an IK target picks its constraint, which must not take a rigger away from the drivers.
+    // What a drag on the canvas picks does not take a rigger away from a tab that they chose.
     let fresh = (0..3).rfind(|&kind| {
         picked[kind].is_some()
             && picked[kind] != last[kind]
-            && (kind > 0 || tab == Upper::Own || desk.editor.gesture().is_none())
+            && (tab == Upper::Own || desk.editor.gesture().is_none())
     });
     tab = fresh.map_or(tab, |kind| tabs[kind + 1].0);
     ui.horizontal(|ui| widgets::segments(ui, &mut tab, &tabs));

@@ -4,6 +4,7 @@
 mod bake;
 mod brush_editor;
 mod canvas_size;
+mod export;
 mod palette;
 mod preferences;
 mod welcome;
@@ -23,6 +24,7 @@ pub(super) struct Panes {
 enum Modal {
     Welcome,
     Bake(Option<bake::Draft>),
+    Export(Box<export::State>),
     Palette(palette::State),
     Canvas(Option<lightbox_core::document::Canvas>),
 }
@@ -33,6 +35,7 @@ impl Panes {
             Pane::Welcome => self.modal = Some(Modal::Welcome),
             Pane::Palette => self.modal = Some(Modal::Palette(palette::State::default())),
             Pane::Bake => self.modal = Some(Modal::Bake(None)),
+            Pane::Export => self.modal = Some(Modal::Export(Box::default())),
             Pane::Canvas => self.modal = Some(Modal::Canvas(None)),
             Pane::BrushEditor => self.brush_editor = self.brush_editor.is_none().then(Default::default),
             Pane::Preferences => self.preferences = Some(preferences::State::default()),
@@ -67,6 +70,7 @@ impl Panes {
             Modal::Welcome => !welcome::show(context, desk, files),
             Modal::Palette(state) => !palette::show(context, desk, state),
             Modal::Bake(draft) => !bake::show(context, desk.editor, draft),
+            Modal::Export(state) => !export::show(context, desk, state),
             Modal::Canvas(draft) => !canvas_size::show(context, desk.editor, draft),
         });
         if closed.is_some() {

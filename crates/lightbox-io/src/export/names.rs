@@ -1,0 +1,33 @@
+//! Users' names, made fit for formats that forbid some letters.
+
+use std::collections::HashSet;
+
+/// A name for files, which cannot lead out of their folder or hide in it.
+pub(super) fn file_stem(name: &str) -> String {
+    let stem = replaced(name, r#"/\:*?"<>|%"#);
+    Some(stem.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty()).unwrap_or("export").to_owned()
+}
+
+fn replaced(name: &str, forbidden: &str) -> String {
+    name.replace(|letter: char| letter.is_control() || forbidden.contains(letter), "_")
+}
+
+/// Each name with `forbidden` letters replaced, and then numbered if it is `reserved` or another has it. A name that is fit as
+/// it is never gives way to one that was changed.
+pub(super) fn distinct<'a>(
+    names: impl Iterator<Item = &'a str> + Clone,
+    forbidden: &str,
+    reserved: &[&str],
+) -> Vec<String> {
+    let mut taken = HashSet::<String>::from_iter(reserved.iter().map(|&name| name.to_owned()));
+    let kept = Vec::from_iter(
+        names.clone().map(|name| replaced(name, forbidden) == name && taken.insert(name.to_owned())),
+    );
+    let fit = |(name, is_kept): (&str, bool)| {
+        let base = replaced(name, forbidden);
+        let mut choices =
+            (1..).map(|number| if number == 1 { base.clone() } else { format!("{base} {number}") });
+        choices.find(|choice| is_kept || taken.insert(choice.clone())).expect("numbers go on")
+    };
+    names.zip(kept).map(fit).collect()
+}
