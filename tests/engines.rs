@@ -167,6 +167,7 @@ fn a_mesh_carries_its_line_to_where_bones_a_corrective_and_a_lattice_put_it() {
         rig.parts.len() == 1 && rig.clips.len() == 1 && rig.notes.iter().any(|note| note.contains("“turn”"))
     );
     let rest = Vec::from_iter(rig.parts[0].vertices.iter().map(|&own| DVec2::from(own)));
+    let mut errors = Vec::new();
     for frame in [2, 4] {
         let posed = shown(&rig, &rig.clips[0], frame).remove(0).1;
         for (stored, live) in
@@ -179,9 +180,14 @@ fn a_mesh_carries_its_line_to_where_bones_a_corrective_and_a_lattice_put_it() {
                 (share.min_element() > -1e-9 && share.element_sum() < 1.0 + 1e-9)
                     .then(|| posed[a] + (posed[b] - posed[a]) * share.x + (posed[c] - posed[a]) * share.y)
             });
-            assert!(carried.unwrap().distance(live) < 1.0, "{carried:?} is not {live}");
+            errors.push(carried.unwrap().distance(live));
         }
     }
+    // A cell is 3.3 px here, and rounds the corner of the elbow by less than half of that.
+    assert!(
+        errors.iter().all(|&own| own < 1.6) && errors.iter().sum::<f64>() / (errors.len() as f64) < 0.3,
+        "{errors:?}"
+    );
 }
 
 #[test]

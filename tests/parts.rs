@@ -198,7 +198,8 @@ fn a_completed_fill_has_no_seam_and_a_depth_key_takes_the_whole_limb() {
     );
     let closing = json!([line(&[[160, 60], [160, 200]], json!({})), {"op": "bucketFill", "at": [150, 120], "color": "#ff0000"}]);
     let image = picture(&sheet(json!([arm(), notched, into(json!({"part": ["upper"]}), closing)])), 0);
-    assert!((50..150).all(|x| (80..180).all(|y| image.pixel(x, y) == RED)));
+    let places = (50..150).flat_map(|x| (80..180).map(move |y| (x, y)));
+    assert_eq!(places.map(|(x, y)| (x, y, image.pixel(x, y))).find(|own| own.2 != RED), None);
     assert_eq!(
         top(&edit(&overlapping(), json!([depth("hand", 2.0), key(0, json!({"lower": {"depth": -3}}))])), 0),
         BLUE

@@ -15,9 +15,9 @@ factory.parseTextureAtlasData(atlas, new pixi.Texture({ source: new pixi.Texture
 const { armature } = factory.buildArmatureDisplay(skeleton.armature[0].name);
 
 function play({ name, duration }) {
+  armature.animation.play(name);
   return Array.from({ length: duration }, (_, frame) => {
-    armature.animation.gotoAndStopByTime(name, (frame + 1e-4) / skeleton.frameRate);
-    armature.advanceTime(0);
+    armature.advanceTime((frame ? 1 : 1e-5) / skeleton.frameRate);
     const bones = armature.getBones().map(({ name, boneData: { length }, globalTransformMatrix: { a, b, tx, ty } }) => [
       name,
       [tx, ty, tx + a * length, ty + b * length],

@@ -1,6 +1,7 @@
 //! The export command.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::ValueEnum;
@@ -107,9 +108,11 @@ impl Export {
         }
         let sources = Vec::from_iter(documents.iter().map(|(name, document)| Source { name, document }));
         let (progress, bar) = (
-            Progress::default(),
+            Arc::new(Progress::default()),
             ProgressBar::new(1000).with_style(ProgressStyle::with_template("{wide_bar} {percent}%  {eta}")?),
         );
+        let interrupted = progress.clone();
+        ctrlc::set_handler(move || interrupted.cancel())?;
         let written = std::thread::scope(|scope| {
             let ((running, ended), (bar, progress)) = (std::sync::mpsc::channel::<()>(), (&bar, &progress));
             scope.spawn(move || {

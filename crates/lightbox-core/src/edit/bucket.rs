@@ -15,6 +15,9 @@ use crate::query::{enclosed_region, posed_forms};
 use crate::skin::LAP;
 use crate::{Color, Document, Id, Invalid};
 
+/// The most pixels that a traced region falls short of a fill beside it.
+const SLIVER: f64 = 0.5;
+
 /// The layers whose marks count, of those that show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -112,11 +115,11 @@ impl Op for BucketFill {
 
 /// The region, grown a little into the fills beside it. Where a part is completed no line covers their join, and a seam would show.
 fn lapped(region: Vec<Contour>, forms: &[Form]) -> Vec<Contour> {
-    let rim = contour::nonzero(&Vec::from_iter(
-        region.iter().flat_map(|own| contour::edges(own)).map(|edge| contour::capsule(edge, [LAP; 2])),
-    ));
-    let laps = forms.iter().flat_map(|form| {
-        if let Form::Fill(fill) = form { contour::intersection(&fill.contours, &rim) } else { Vec::new() }
+    let (rim, bounds) = (contour::rim(&region, LAP), Rect::around(region.concat()).grown(LAP));
+    let beside = forms.iter().filter(|form| form.may_reach(bounds)).filter_map(|form| match form {
+        Form::Fill(fill) => Some(contour::intersection(&fill.contours, &rim)),
+        Form::Stroke(_) => None,
     });
-    contour::nonzero(&Vec::from_iter(contour::nonzero(&region).into_iter().chain(laps)))
+    let laps = beside.flatten().collect::<Vec<_>>();
+    contour::union(&contour::union(&region, &laps), &contour::rim(&laps, SLIVER))
 }

@@ -53,6 +53,10 @@ pub fn difference(region: &[Contour], taken: &[Contour]) -> Vec<Contour> {
     overlay(region, taken, OverlayRule::Difference)
 }
 
+pub fn union(region: &[Contour], other: &[Contour]) -> Vec<Contour> {
+    overlay(region, other, OverlayRule::Union)
+}
+
 pub fn intersection(region: &[Contour], other: &[Contour]) -> Vec<Contour> {
     overlay(region, other, OverlayRule::Intersect)
 }
@@ -68,6 +72,11 @@ pub fn capsule(segment: Segment, radii: [f64; 2]) -> Contour {
         })
     };
     cap(segment.0, radii[0], 90.0).chain(cap(segment.1, radii[1], -90.0)).collect()
+}
+
+/// All that lies within `reach` of the region's edges.
+pub fn rim(region: &[Contour], reach: f64) -> Vec<Contour> {
+    nonzero(&Vec::from_iter(region.iter().flat_map(|own| edges(own)).map(|edge| capsule(edge, [reach; 2]))))
 }
 
 /// Points in the middle of straight edges are kept: they are where a bound fill bends.

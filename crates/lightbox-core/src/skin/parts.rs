@@ -128,10 +128,7 @@ impl Split {
                     contour::edges(own).enumerate().filter(move |(at, _)| is_chord(indices, *at))
                 });
                 let laps = Vec::from_iter(chords.map(|(_, chord)| contour::capsule(chord, [LAP; 2])));
-                let grown = contour::nonzero(
-                    &[contour::nonzero(&own.contours), contour::intersection(&whole.contours, &laps)]
-                        .concat(),
-                );
+                let grown = contour::union(&own.contours, &contour::intersection(&whole.contours, &laps));
                 fill_piece(mark, whole, if grown.is_empty() { own.contours.to_vec() } else { grown })
             }
             (Piece::Fill(_), Form::Fill(whole), Form::Fill(own)) => {

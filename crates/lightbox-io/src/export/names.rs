@@ -8,8 +8,12 @@ pub(super) fn file_stem(name: &str) -> String {
     Some(stem.trim_matches(['.', ' '])).filter(|stem| !stem.is_empty()).unwrap_or("export").to_owned()
 }
 
+/// A format that forbids any letters forbids control characters too.
 fn replaced(name: &str, forbidden: &str) -> String {
-    name.replace(|letter: char| letter.is_control() || forbidden.contains(letter), "_")
+    name.replace(
+        |letter: char| !forbidden.is_empty() && letter.is_control() || forbidden.contains(letter),
+        "_",
+    )
 }
 
 /// Each name with `forbidden` letters replaced, and then numbered if it is `reserved` or another has it. A name that is fit as

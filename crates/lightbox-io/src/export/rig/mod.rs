@@ -21,7 +21,7 @@ use crate::Problem;
 
 /// The cells of a mesh along the canvas's diagonal, and the least pixels in one.
 const CELLS: f64 = 110.0;
-const LEAST_CELL: f64 = 6.0;
+const LEAST_CELL: f64 = 3.0;
 /// In pixels.
 const TOLERANCE: f64 = 0.25;
 /// How often meshes are coarsened to fit a format, and by how much their cells and their tolerance grow each time.
