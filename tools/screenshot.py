@@ -19,7 +19,7 @@ with PenDisplay() as display:
 with PenDisplay() as display:
     display.launch([binary, fox])
     display.screenshot(f"{docs}/window.png", settle=3.0)
-    display.keys("3", *["period"] * 30)
+    display.keys("3", "p", *["period"] * 30)
     display.stroke([(1490, 100, 0.5)])  # The Parts tab.
     display.screenshot(f"{docs}/drivers.png", settle=3.0)
 with tempfile.TemporaryDirectory() as folder:
