@@ -250,7 +250,7 @@ fn the_window_and_the_command_line_write_the_same_bytes() {
     let [file, other] = ["art", "dot"].map(|name| folder.path().join(format!("{name}.lightbox")));
     lightbox_io::save(&swinging(), &file).unwrap();
     lightbox_io::save(&sheet(line(&[[9, 9]], json!({}))), &other).unwrap();
-    let mut editor = Editor::new(Session::open(&file).unwrap().0);
+    let editor = Editor::new(Session::open(&file).unwrap().0);
     for format in [
         Format::Png,
         Format::Gif,

@@ -178,6 +178,7 @@ def main() -> None:
     script.extend(BRUSHES)
     for step in (build_body, build_head, add_turn, run):
         step()
+    do("addView", id="Side", copyOf="Fox")
     print(json.dumps(script))
 
 

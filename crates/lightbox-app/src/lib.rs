@@ -1,5 +1,6 @@
 //! The `lightbox` program: its command line, its editor and its window.
 
+pub mod agent;
 pub mod cli;
 pub mod editor;
 pub mod gui;

@@ -4,6 +4,7 @@
 //! display list.
 
 pub mod animate;
+pub mod assist;
 pub mod brush;
 mod color;
 pub mod cutout;

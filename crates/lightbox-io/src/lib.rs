@@ -13,7 +13,7 @@ use std::path::Path;
 pub use disk::{read_text, write_atomically};
 pub use error::{FileError, Problem};
 use lightbox_core::Document;
-pub use script::read_script;
+pub use script::{read_script, read_script_with};
 
 /// The extension of a document, without its dot.
 pub const EXTENSION: &str = "lightbox";

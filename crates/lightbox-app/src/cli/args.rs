@@ -67,6 +67,18 @@ pub(super) enum Command {
     },
     /// Write frames, a video, a sprite sheet or a live rig.
     Export(super::export::Export),
+    /// Ask a model to draft marks, and write the result as another document.
+    Draft(super::draft::Draft),
+    /// Serve a document to an agent, by the Model Context Protocol on standard input and output.
+    Mcp {
+        /// The document. If it does not exist, it starts empty.
+        file: PathBuf,
+        /// A folder that the agent may read from, and export or save copies into.
+        #[arg(long, value_name = "FOLDER")]
+        allow: Vec<PathBuf>,
+    },
+    /// Print the script that completes commands in a shell.
+    Completions { shell: clap_complete::Shell },
     /// Play every frame afresh, and print the median times in JSON.
     Bench {
         file: PathBuf,

@@ -56,8 +56,9 @@ pub(super) struct Export {
     page: u32,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Format {
+#[derive(Clone, Copy, ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
     /// A folder of numbered frames.
     Png,
     Gif,
@@ -75,15 +76,21 @@ enum Format {
     Dragonbones,
 }
 
+impl From<Format> for export::Format {
+    fn from(format: Format) -> Self {
+        use export::Format::*;
+        [Png, Gif, Apng, Mp4, Sheet, Rig, Godot, DragonBones][format as usize]
+    }
+}
+
 fn background(text: &str) -> Result<Color, String> {
     if text == "transparent" { Ok(Color::CLEAR) } else { text.to_owned().try_into() }
 }
 
 impl Export {
     fn options(&self) -> Outcome<Options> {
-        use export::Format::*;
         Ok(Options {
-            format: [Png, Gif, Apng, Mp4, Sheet, Rig, Godot, DragonBones][self.format as usize],
+            format: self.format.into(),
             clip: self.clip.clip.clone().map(Id::try_from).transpose()?,
             from: self.from,
             to: self.to,

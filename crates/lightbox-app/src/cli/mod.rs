@@ -5,6 +5,7 @@ mod bench;
 mod bench_gestures;
 mod bench_rig;
 mod bench_timeline;
+mod draft;
 mod export;
 
 use std::error::Error;
@@ -14,7 +15,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use args::{Args, Backend, ClipArg, Command, FrameArg};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+pub use export::Format;
 
 use lightbox_core::evaluate::Evaluator;
 use lightbox_core::{Document, Id, edit, query};
@@ -75,6 +77,13 @@ fn execute(command: Command) -> Outcome {
             Ok(lightbox_io::export::png(&image, &out)?)
         }
         Command::Export(export) => export.run(),
+        Command::Draft(draft) => draft.run(),
+        Command::Mcp { file, allow } => crate::agent::mcp::serve(&file, &allow),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Args::command(), "lightbox", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
         Command::Bench { file, gestures: true, .. } => {
             let mut report = bench_gestures::run(load(&file)?);
             report["largeRig"] = bench_rig::run()?;

@@ -5,7 +5,7 @@ use lightbox_core::document::Role;
 use lightbox_core::edit::{Flip, Order, Side};
 
 use super::tools::{Tool, Workspace};
-use super::{OnConstraint, OnDrive, OnRig, OnSelection as Selected, OnTime, Switch};
+use super::{OnConstraint, OnDrive, OnRig, OnSelection as Selected, OnSheet, OnTime, Switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Command {
@@ -18,6 +18,7 @@ pub enum Command {
     Time(OnTime),
     Constrain(OnConstraint),
     Drive(OnDrive),
+    Sheet(OnSheet),
     SelectAll,
     Paste,
     Undo,
@@ -57,6 +58,7 @@ pub enum Request {
     ExportAgain,
     AddToSheet,
     AddReference,
+    ImportView,
     LoadTip,
     AddSound,
     LipSync,
@@ -73,6 +75,7 @@ pub enum Pane {
     Export,
     BrushEditor,
     Preferences,
+    Model,
 }
 
 pub struct CommandInfo {
@@ -211,6 +214,19 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Parts", "New Symbol Swap", &[], Command::Drive(OnDrive::Swap)).parted(),
     row("Parts", "New Mouth Chart", &[], Command::Drive(OnDrive::MouthChart)),
     row("Parts", "Done Drawing", &[], Command::Drive(OnDrive::Done)).parted(),
+    row("Sheet", "Character Sheet and Gaps", &["Y"], Command::Sheet(OnSheet::Show)),
+    row("Sheet", "New View", &[], Command::Sheet(OnSheet::NewView)),
+    row("Sheet", "Copy This Drawing to a View", &[], Command::Sheet(OnSheet::CopyToView)),
+    row("Sheet", "Import a View…", &[], Command::Ask(Request::ImportView)),
+    row("", "Leave the View", &[], Command::Sheet(OnSheet::LeaveView)),
+    row("Sheet", "Pose → Fill Gaps", &["Ctrl+G"], Command::Sheet(OnSheet::FillGaps)).parted(),
+    row("Sheet", "Fill Gaps from the Sheet Alone", &[], Command::Sheet(OnSheet::Borrow)),
+    row("Sheet", "Draft This Part or Stop", &[], Command::Sheet(OnSheet::DraftFocus)).parted(),
+    row("Sheet", "Draft This Inbetween", &[], Command::Sheet(OnSheet::DraftInbetween)),
+    row("Sheet", "Draft This Frame from the Skeleton", &[], Command::Sheet(OnSheet::DraftFrame)),
+    row("Sheet", "Set Up an AI Model…", &[], Command::Show(Pane::Model)),
+    row("", "Accept the Draft", &[], Command::Sheet(OnSheet::Accept)),
+    row("", "Reject the Draft", &[], Command::Sheet(OnSheet::Reject)),
     row("Time", "Play or Pause", &["Enter"], Command::Play),
     row("Time", "First Frame", &["Home"], Command::FirstFrame),
     row("Time", "Previous Frame", &[","], Command::PreviousFrame),

@@ -10,7 +10,7 @@ use lightbox_io::export::{Format, Options, Report, Source, export};
 
 use super::Editor;
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct ExportPlan {
     pub options: Options,
     /// Further documents for a sheet. They are read as they are saved.
@@ -24,7 +24,9 @@ impl Default for ExportPlan {
 }
 
 pub struct Export {
+    pub plan: ExportPlan,
     pub path: PathBuf,
+    pub started: std::time::Instant,
     pub progress: Arc<Progress>,
     pub thread: JoinHandle<Result<Report, FileError>>,
 }
@@ -40,26 +42,39 @@ impl Editor {
         }
     }
 
-    /// Exports the committed document on a thread of its own, and keeps the plan so that it can be repeated.
-    pub fn start_export(&mut self, plan: ExportPlan, path: &Path) -> Export {
-        self.last_export = Some((plan.clone(), path.to_owned()));
+    /// Exports the committed document on a thread of its own.
+    pub fn start_export(&self, plan: ExportPlan, path: &Path) -> Export {
+        let (options, target) = (plan.options.clone(), path.to_owned());
+        let (progress, thread) =
+            self.with_sources(&plan, move |sources, progress| export(sources, &options, &target, progress));
+        Export { plan, path: path.to_owned(), started: std::time::Instant::now(), progress, thread }
+    }
+
+    /// Does some work with the documents of a plan, on a thread of its own.
+    pub fn with_sources<T: Send + 'static>(
+        &self,
+        plan: &ExportPlan,
+        work: impl FnOnce(&[Source], &Progress) -> Result<T, FileError> + Send + 'static,
+    ) -> (Arc<Progress>, JoinHandle<Result<T, FileError>>) {
         let (name, document, progress) = (
             self.session.name().to_owned(),
             self.session.history.document().clone(),
             Arc::<Progress>::default(),
         );
-        let (target, watched) = (path.to_owned(), progress.clone());
+        let (others, watched) = (
+            Vec::from_iter(plan.others.iter().filter(|_| plan.options.format == Format::Sheet).cloned()),
+            progress.clone(),
+        );
         let thread = std::thread::spawn(move || {
-            let others = plan.others.iter().filter(|_| plan.options.format == Format::Sheet);
-            let loaded = others.map(|file| {
+            let loaded = others.iter().map(|file| {
                 Ok((file.file_stem().unwrap_or_default().to_string_lossy(), lightbox_io::load(file)?))
             });
             let loaded = loaded.collect::<Result<Vec<_>, FileError>>()?;
             let sources = [Source { name: &name, document: &document }]
                 .into_iter()
                 .chain(loaded.iter().map(|(name, document)| Source { name, document }));
-            export(&Vec::from_iter(sources), &plan.options, &target, &watched)
+            work(&Vec::from_iter(sources), &watched)
         });
-        Export { path: path.to_owned(), progress, thread }
+        (progress, thread)
     }
 }

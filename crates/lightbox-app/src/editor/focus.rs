@@ -45,6 +45,7 @@ impl Editor {
     /// Goes to Draw with the pose that shows.
     pub fn focus_on(&mut self, focus: Focus) {
         self.finish_gesture();
+        self.leave_view();
         let before = self.focusing.take().map_or((self.workspace, self.tool), |earlier| earlier.before);
         if self.workspace == Workspace::Rig {
             self.keep_rig_pose();

@@ -57,7 +57,7 @@ impl Editor {
     /// Takes the result if there is one, and no change is under way.
     pub(super) fn collect_job(&mut self) {
         let is_idle =
-            self.gesture().is_none() && Arc::ptr_eq(self.document(), self.session.history.document());
+            self.gesture().is_none() && Arc::ptr_eq(self.session.shown(), self.session.history.document());
         if is_idle && self.job.as_ref().is_some_and(|job| job.thread.is_finished()) {
             self.wait_for_task();
         }

@@ -5,6 +5,7 @@ mod animating;
 mod cells;
 mod commands;
 mod constraining;
+mod drafting;
 mod driving;
 mod exporting;
 mod focus;
@@ -19,6 +20,7 @@ mod rigging;
 mod run;
 mod selection;
 mod session;
+mod sheet;
 mod tape;
 mod time;
 pub mod tools;
@@ -47,6 +49,7 @@ pub use rigging::{OnRig, counted};
 pub use selection::OnSelection;
 use selection::Selection;
 pub use session::Session;
+pub use sheet::OnSheet;
 pub use tape::Tape;
 pub use time::Switch;
 use tools::{Heat, Tool, Workspace};
@@ -84,7 +87,7 @@ pub struct Editor {
     pub picked_anchor: Option<Id>,
     pub picked_constraint: Option<Id>,
     pub export_plan: ExportPlan,
-    /// The last that was started, and where it went.
+    /// The last that was written, and where it went.
     pub last_export: Option<(ExportPlan, std::path::PathBuf)>,
     pub picked_driver: Option<Id>,
     pub picked_swap: Option<Id>,
@@ -101,6 +104,10 @@ pub struct Editor {
     pub region: Vec<DVec2>,
     /// Something that the user should read, until the next action.
     pub notice: Option<Notice>,
+    pub sheet: sheet::Sheet,
+    /// Whether the canvas shows the art without the draft, to compare.
+    pub hides_draft: bool,
+    errand: Option<drafting::Drafting>,
     focusing: Option<focus::Focusing>,
     deck: tape::Deck,
     selection: Selection,
@@ -125,8 +132,19 @@ pub enum Notice {
 
 impl Notice {
     fn of(error: EditError) -> Self {
-        let mut letters = error.invalid.problem.chars();
-        Self::Problem(letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect())
+        Self::Problem(Self::sentence(&error.invalid.problem))
+    }
+
+    /// With a capital, unless it starts with a host's name.
+    pub fn sentence(text: &str) -> String {
+        let mut letters = text.chars();
+        let is_name =
+            text.split(' ').next().is_some_and(|word| word.trim_end_matches(':').contains(['.', ':']));
+        if is_name {
+            text.to_owned()
+        } else {
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+        }
     }
 }
 
@@ -169,6 +187,9 @@ impl Editor {
             last_export: None,
             picked_swap: None,
             focusing: None,
+            sheet: sheet::Sheet::default(),
+            hides_draft: false,
+            errand: None,
             deck: tape::Deck::default(),
             pinned: BTreeSet::new(),
             picked_pose: None,
@@ -181,6 +202,7 @@ impl Editor {
     /// Turns to another document, keeping the tools as they are.
     pub fn switch_to(&mut self, session: Session) {
         self.cancel_job();
+        self.drop_errand();
         let old = std::mem::replace(self, Self::new(session));
         (self.preferences, self.preset, self.brush, self.color) =
             (old.preferences, old.preset, old.brush, old.color);
@@ -205,7 +227,10 @@ impl Editor {
     fn enter(&mut self, workspace: Workspace) {
         match workspace {
             _ if workspace == self.workspace => return,
-            Workspace::Animate => self.forget_test_pose(),
+            Workspace::Animate => {
+                self.forget_test_pose();
+                self.leave_view();
+            }
             Workspace::Rig => self.playback = None,
             Workspace::Draw => {}
         }
@@ -241,6 +266,9 @@ impl Editor {
 
     /// Whether the canvas shows the layer.
     pub fn shows(&self, layer: &Layer) -> bool {
+        if let Some(view) = self.view() {
+            return view.id == layer.id;
+        }
         !layer.style.hidden && (!self.solo || self.layer().is_some_and(|picked| picked.id == layer.id))
     }
 
@@ -254,9 +282,9 @@ impl Editor {
         self.notice = Some(Notice::Problem(reason));
     }
 
-    /// The document as it shows, with any unfinished gesture.
+    /// The document as it shows, with any unfinished gesture or draft.
     pub fn document(&self) -> &Arc<Document> {
-        self.session.shown()
+        self.drafted().unwrap_or(self.session.shown())
     }
 
     /// The layer that tools work on: the one picked, or else the top one that shows.
@@ -265,7 +293,7 @@ impl Editor {
         let picked = self.picked_layer.as_ref().and_then(|id| document.layer(id));
         picked
             .or_else(|| document.layers.iter().rfind(|layer| !layer.style.hidden))
-            .or(document.layers.last())
+            .or(document.art_layers().last())
     }
 
     /// Applies the edits as one step of undo, or says why not.
@@ -291,6 +319,8 @@ impl Editor {
     /// Moves playback on to `now`, in seconds on any steady clock, and takes the result of a finished job.
     pub fn tick(&mut self, now: f64) {
         self.collect_job();
+        self.collect_draft();
+        self.look_for_gaps();
         self.forget_lost_cells();
         self.play_on(now);
         self.load_tape();

@@ -25,9 +25,7 @@ impl Editor {
     pub fn stage(&self) -> Stage {
         let trial = self.trial.preview.as_ref().unwrap_or(&self.trial.stage);
         let mut stage = match self.workspace {
-            Workspace::Rig if self.tool.needs_bind_pose() => {
-                Stage { unkeyed: true, unconstrained: true, ..Stage::default() }
-            }
+            Workspace::Rig if self.tool.needs_bind_pose() => Stage::bind_pose(),
             Workspace::Rig => Stage { unkeyed: true, ..trial.clone() },
             _ => trial.clone(),
         };
@@ -210,7 +208,8 @@ impl Editor {
         let (layer, frame) =
             (self.layer().and_then(|layer| self.session.history.document().layer(&layer.id)), self.frame());
         let is_committed = |layer: &&Arc<Layer>| {
-            !layer.style.locked
+            !layer.style.view
+                && !layer.style.locked
                 && layer
                     .drawing_at(frame)
                     .is_some_and(|(start, drawing)| start < frame && drawing.frozen && drawing.is_bound())

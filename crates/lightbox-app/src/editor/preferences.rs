@@ -29,6 +29,8 @@ pub struct Preferences {
     pub tools: Options,
     /// The user's own.
     pub presets: Vec<Preset>,
+    /// The model that drafts marks, if the artist has set one up. Its key is not kept here.
+    pub model: Option<crate::agent::Provider>,
 }
 
 impl Default for Preferences {
@@ -41,6 +43,7 @@ impl Default for Preferences {
             recent: Vec::new(),
             tools: Options::default(),
             presets: Vec::new(),
+            model: None,
         }
     }
 }

@@ -4,7 +4,7 @@ use lightbox_core::Id;
 use lightbox_core::edit::{AddLayer, MoveLayer, RemoveLayer, SetLayer, SetSwatch};
 
 use super::tools::{SIZES, Tool, Workspace};
-use super::{Command, Editor, OnDrive, OnRig, OnSelection, Pane, Request};
+use super::{Command, Editor, OnDrive, OnRig, OnSelection, OnSheet, Pane, Request};
 
 /// What one press of a zoom or size key multiplies by.
 const ZOOM_STEP: f64 = std::f64::consts::SQRT_2;
@@ -27,14 +27,15 @@ impl Editor {
             Command::Time(action) => self.can_animate(action),
             Command::Constrain(_) => self.bone().is_some(),
             Command::Drive(action) => self.can_drive(action),
-            Command::Ask(Request::ExportAgain) => self.last_export.is_some(),
+            Command::Sheet(action) => self.can_use_sheet(action),
+
             Command::Ask(Request::LipSync) => self.swap().is_some(),
             Command::Rig(action) => self.can_rig(action),
             Command::Show(Pane::Bake) => {
                 has_bones && self.layer().is_some_and(|layer| !layer.drawings.is_empty())
             }
             Command::RaiseLayer => {
-                self.layer_place().is_some_and(|place| place as usize + 1 < document.layers.len())
+                self.layer_place().is_some_and(|place| place as usize + 1 < document.art_layers().len())
             }
             Command::LowerLayer => self.layer_place().is_some_and(|place| place > 0),
             Command::RemoveLayer | Command::Solo | Command::ClipLayer | Command::LockLayer => {
@@ -60,6 +61,12 @@ impl Editor {
                 return self.region.pop().and(None);
             }
             Command::Cancel if is_cutting => return self.region.drain(..).next().and(None),
+            Command::Play if self.has_draft() && self.gesture().is_none() => Command::Sheet(OnSheet::Accept),
+            Command::Undo if self.has_draft() && self.gesture().is_none() => Command::Sheet(OnSheet::Reject),
+            Command::Cancel if self.errand.is_some() && self.gesture().is_none() => {
+                Command::Sheet(OnSheet::Reject)
+            }
+            Command::Play if self.view().is_some() && !is_cutting => Command::Sheet(OnSheet::LeaveView),
             Command::Cancel | Command::Play
                 if self.focus().is_some()
                     && self.gesture().is_none()
@@ -67,6 +74,7 @@ impl Editor {
             {
                 Command::Drive(OnDrive::Done)
             }
+            Command::Ask(Request::ExportAgain) if self.last_export.is_none() => Command::Show(Pane::Export),
             Command::Play if is_cutting => Command::Rig(OnRig::CloseRegion),
             Command::Selection(OnSelection::Delete)
                 if self.workspace == Workspace::Rig && !matches!(self.tool, Tool::Select | Tool::Lasso) =>
@@ -102,6 +110,7 @@ impl Editor {
                 self.constrain(action, label).unwrap_or_else(|reason| self.refuse(reason))
             }
             Command::Drive(action) => self.drive(action, label).unwrap_or_else(|reason| self.refuse(reason)),
+            Command::Sheet(action) => self.use_sheet(action).unwrap_or_else(|reason| self.refuse(reason)),
             Command::Paste if self.clipboard.is_none() => self.paste_cells(),
             Command::Cancel if self.means_cells(OnSelection::Deselect) => {
                 self.act_on_cells(OnSelection::Deselect, label)
@@ -141,7 +150,7 @@ impl Editor {
             Command::PreviousFrame => self.step(-1),
             Command::NextFrame => self.step(1),
             Command::AddLayer => {
-                let id = self.fresh_layer_id("Layer ", self.document().layers.len() + 1);
+                let id = self.fresh_layer_id("Layer ", self.document().art_layers().len() + 1);
                 let to = self.layer_place().map_or(0, |place| place + 1);
                 self.apply(
                     label,
@@ -178,7 +187,7 @@ impl Editor {
 
     fn layer_place(&self) -> Option<u32> {
         let id = &self.layer()?.id;
-        self.document().layers.iter().position(|layer| layer.id == *id).map(|place| place as u32)
+        self.document().art_layers().iter().position(|layer| layer.id == *id).map(|place| place as u32)
     }
 
     fn resize(&mut self, factor: f64) {

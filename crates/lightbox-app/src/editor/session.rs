@@ -95,17 +95,15 @@ impl Session {
         })
     }
 
+    pub fn of_file(path: &Path) -> Result<Self, FileError> {
+        let stamp = stamp(path);
+        Ok(Self { stamp, ..Self::untitled(lightbox_io::load(path)?).at(path) })
+    }
+
     /// Opens a document, or imports an SVG as a new one and gives what that lost.
     pub fn open(path: &Path) -> Result<(Self, BTreeMap<Loss, usize>), FileError> {
-        let is_svg = path
-            .extension()
-            .is_some_and(|ending| ["svg", "svgz"].iter().any(|svg| ending.eq_ignore_ascii_case(svg)));
-        if !is_svg {
-            let stamp = stamp(path);
-            return Ok((
-                Self { stamp, ..Self::untitled(lightbox_io::load(path)?).at(path) },
-                BTreeMap::new(),
-            ));
+        if !lightbox_io::import::is_svg(path) {
+            return Ok((Self::of_file(path)?, BTreeMap::new()));
         }
         let mut imported = lightbox_io::import::svg(path, None)?;
         if imported.document.canvas.size().max_element() < LEAST_SVG_HEIGHT {

@@ -58,6 +58,7 @@ pub enum Want {
     Export(Option<&'static str>),
     SheetDocument,
     Reference,
+    View,
     Tip,
     Sound,
     LipSync,
@@ -99,6 +100,14 @@ impl PathPrompt {
             Want::Reference => {
                 Box::pin(system.add_filter("PNG and JPEG", &["png", "jpg", "jpeg", "PNG", "JPG"]).pick_file())
             }
+            Want::View => Box::pin(
+                system
+                    .add_filter(
+                        "SVG, PNG and JPEG",
+                        &["svg", "svgz", "png", "jpg", "jpeg", "SVG", "PNG", "JPG"],
+                    )
+                    .pick_file(),
+            ),
             Want::Sound => Box::pin(
                 system.add_filter("Sounds", &["wav", "mp3", "ogg", "oga", "flac", "WAV", "MP3"]).pick_file(),
             ),
@@ -156,7 +165,15 @@ impl PathPrompt {
             ui.weak("Type the path here. On Linux, a file dialog needs xdg-desktop-portal or zenity.");
         });
         match choice {
-            Some("OK") if !self.text.trim().is_empty() => Answer::Typed(self.text.trim().into()),
+            Some("OK") if !self.text.trim().is_empty() => {
+                let path = std::path::Path::new(self.text.trim());
+                Answer::Typed(
+                    path.strip_prefix("~")
+                        .ok()
+                        .zip(std::env::home_dir())
+                        .map_or(path.to_owned(), |(rest, home)| home.join(rest)),
+                )
+            }
             Some("Cancel") => Answer::Cancelled,
             _ => Answer::Waiting,
         }

@@ -8,7 +8,7 @@ use lightbox_io::{EXTENSION, FileError};
 
 use super::dialogs::{Answer, PathPrompt, Want, dialog};
 use super::export_dialogs;
-use super::imports::{add_reference, add_sound, lip_sync, load_tip};
+use super::imports::{add_reference, add_sound, add_view, lip_sync, load_tip};
 use crate::editor::Export;
 use crate::editor::{Editor, Notice, Request, Session};
 use lightbox_core::edit::Cues;
@@ -21,6 +21,7 @@ pub(super) struct Files {
     closing: bool,
     /// A changed file that fails to load is not tried again before this time.
     next_look: f64,
+    watcher: super::watcher::Watcher,
 }
 
 /// A way to leave the present document.
@@ -76,12 +77,21 @@ impl Files {
         };
         match (request, session.path.clone()) {
             (Request::AddReference, _) => ask("Add Reference Image", Want::Reference, String::new()),
+            (Request::ImportView, _) => ask("Import a View", Want::View, String::new()),
             (Request::LoadTip, _) => ask("Load Brush Tip", Want::Tip, String::new()),
             (Request::AddSound, _) => ask("Add Sound", Want::Sound, String::new()),
             (Request::LipSync, _) => ask("Import Lip-Sync", Want::LipSync, String::new()),
             (Request::Open, _) => ask("Open", Want::FileToOpen, String::new()),
             (Request::Export, _) => {
-                ask("Export", Want::Export(editor.export_plan.options.format.ending()), editor.export_name())
+                let (format, last) = (editor.export_plan.options.format, editor.last_export.as_ref());
+                let again = last
+                    .filter(|last| last.0.options.format == format)
+                    .map(|last| last.1.to_string_lossy().into_owned());
+                ask(
+                    if format.ending().is_some() { "Export to a File" } else { "Export into a Folder" },
+                    Want::Export(format.ending()),
+                    again.unwrap_or(editor.export_name()),
+                )
             }
             (Request::AddToSheet, _) => {
                 ask("Add a Document to the Sheet", Want::SheetDocument, String::new())
@@ -105,12 +115,13 @@ impl Files {
     }
 
     pub fn show(&mut self, context: &egui::Context, editor: &mut Editor) {
+        self.watcher.follow(context, editor.session.path.as_deref());
         let Some(mut step) = self.step.take() else {
             let is_idle = editor.gesture().is_none() && !editor.session.has_unsaved_work();
             let now = context.input(|input| input.time);
             if is_idle && now >= self.next_look && editor.session.changed_on_disk() {
-                self.next_look = now + 1.0;
                 reload(editor);
+                self.next_look = if editor.session.changed_on_disk() { now + 1.0 } else { now };
                 context.request_repaint();
             }
             return;
@@ -134,10 +145,22 @@ impl Files {
                 Answer::Typed(path) => self.use_path(*want, path, false, context, editor),
             },
             Step::AskToReplace(want, path) => {
-                let text = format!("{} already exists.", path.display());
+                let text = format!(
+                    "{} {}.",
+                    path.display(),
+                    if path.is_dir() {
+                        "already has such files. This export takes their place"
+                    } else {
+                        "already exists"
+                    }
+                );
                 match dialog(context, "Replace the file?", &["Replace", "Cancel"], |ui| drop(ui.label(text)))
                 {
                     None => return self.step = Some(step),
+                    Some("Replace") if let Want::Export(_) = want => {
+                        self.step =
+                            Some(Step::Export(editor.start_export(editor.export_plan.clone(), path), false))
+                    }
                     Some("Replace") => self.use_path(*want, path.clone(), true, context, editor),
                     Some(_) => {}
                 }
@@ -216,6 +239,7 @@ impl Files {
                 }
             }
             Want::Reference => add_reference(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
+            Want::View => add_view(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
             Want::Tip => load_tip(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
             Want::Sound => add_sound(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),
             Want::LipSync => match import::voices(&path) {
@@ -227,7 +251,14 @@ impl Files {
             Want::Export(ending) => {
                 let renamed =
                     ending.is_some_and(|ending| path.extension().is_none() && path.add_extension(ending));
-                let replaces = ending.is_some() && path.exists() && (renamed || !confirmed);
+                let replaces = match ending {
+                    Some(_) => path.exists() && (renamed || !confirmed),
+                    None => lightbox_io::export::may_replace(
+                        editor.session.name(),
+                        editor.export_plan.options.format,
+                        &path,
+                    ),
+                };
                 self.step = Some(if replaces {
                     Step::AskToReplace(want, path)
                 } else {

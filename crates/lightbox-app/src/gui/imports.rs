@@ -23,6 +23,12 @@ pub(super) fn add_reference(path: &Path, editor: &mut Editor) -> Result<(), File
     Ok(())
 }
 
+pub(super) fn add_view(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
+    let name = Id::unique(&path.file_stem().unwrap_or_default().to_string_lossy(), |_| false);
+    editor.add_view(import::view(name, path)?);
+    Ok(())
+}
+
 pub(super) fn load_tip(path: &Path, editor: &mut Editor) -> Result<(), FileError> {
     editor.brush.tip = Some(Arc::new(import::texture(path)?));
     // On a fine, close-set brush its shape would not show.

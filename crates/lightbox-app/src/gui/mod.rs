@@ -18,6 +18,8 @@ mod symbol_pictures;
 mod theme;
 mod thumbnails;
 mod timeline;
+mod view_pictures;
+mod watcher;
 mod widgets;
 
 use canvas::Canvas;
@@ -46,6 +48,7 @@ pub struct App {
     keeper: Keeper,
     previews: Previews,
     symbols: SymbolPictures,
+    views: view_pictures::ViewPictures,
     thumbnails: Thumbnails,
     timeline: timeline::Timeline,
     /// The tool key that is down, and since when.
@@ -100,6 +103,7 @@ impl App {
             panes: Panes::default(),
             previews: Previews::default(),
             symbols: SymbolPictures::default(),
+            views: Default::default(),
             thumbnails: Thumbnails::default(),
             timeline: timeline::Timeline::default(),
             tool_key: None,
@@ -123,7 +127,8 @@ impl App {
         let shows_time = match self.editor.workspace {
             Workspace::Draw => {
                 let has_several = self.editor.document().layers.iter().any(|layer| layer.drawings.len() > 1);
-                has_several || self.editor.frame() > 0 || self.editor.playback.is_some()
+                self.editor.view().is_none()
+                    && (has_several || self.editor.frame() > 0 || self.editor.playback.is_some())
             }
             Workspace::Rig => false,
             Workspace::Animate => true,
@@ -143,6 +148,7 @@ impl App {
         panels::options(ui, &mut desk);
         panels::tools(ui, &mut desk);
         panels::side(ui, &mut desk);
+        panels::sheet(ui, &mut desk, &mut self.views);
         panels::banner(ui, &mut desk);
         if !self.files.is_busy() && !self.keeper.offer_recovery(&context, desk.editor, &mut self.panes) {
             self.panes.show(&context, &mut desk, &mut self.files);
@@ -159,7 +165,11 @@ impl App {
         }
         self.files.show(&context, &mut self.editor);
         self.keeper.keep(&context, &mut self.editor);
-        if self.editor.job().is_some() || self.editor.is_decoding() {
+        if self.editor.job().is_some()
+            || self.editor.is_finding_gaps()
+            || self.editor.asked().is_some() && !self.editor.has_draft()
+            || self.editor.is_decoding()
+        {
             context.request_repaint_after_secs(0.05);
         }
         if let Some(playback) = &self.editor.playback {

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use egui::TextureHandle;
-use lightbox_core::document::{Drawing, Layer, Pose, Showing};
+use lightbox_core::document::{Drawing, Pose, Showing};
 use lightbox_core::evaluate::{Evaluator, Frame};
 use lightbox_core::{Document, Id};
 use lightbox_render::{View, cpu};
@@ -73,16 +73,13 @@ fn draw_on_demand(jobs: &Receiver<Job>, results: &Sender<Pictures>, context: &eg
         let Ok(view) = View::whole(size, scale.max(1.0 / f64::from(size.min_element()))) else { continue };
         let (view, mut earlier) = (View { premultiplied: true, ..view }, std::mem::take(&mut drawn));
         for (layer, drawing) in
-            document.layers.iter().filter_map(|layer| Some((layer, frame.drawing(layer)?)))
+            document.art_layers().iter().filter_map(|layer| Some((layer, frame.drawing(layer)?)))
         {
             let kept = earlier.remove(&layer.id).filter(|old| {
                 Arc::ptr_eq(&old.drawing, drawing) && old.state == frame.state() && old.view == view
             });
             let fresh = || {
-                let mut alone = Document {
-                    layers: vec![Arc::new(Layer { style: Default::default(), ..Layer::clone(layer) })],
-                    ..document.clone()
-                };
+                let mut alone = document.with_only(layer);
                 alone.canvas.background = None;
                 let image = pool.install(|| cpu::render(evaluator.evaluate(&alone, frame.number), view));
                 Drawn {

@@ -41,7 +41,13 @@ pub struct Screen {
 
 /// The document with only the layers that the canvas shows.
 fn shown(editor: &Editor, document: &Document, is_meant: impl Fn(&Layer) -> bool) -> Document {
-    let is_in = |layer: &&Arc<Layer>| (!editor.solo || editor.shows(layer)) && is_meant(layer);
+    if let Some(view) = editor.view().and_then(|view| document.layer(&view.id)).filter(|view| is_meant(view))
+    {
+        return document.with_only(view);
+    }
+    let is_in = |layer: &&Arc<Layer>| {
+        (!editor.solo && editor.view().is_none() || editor.shows(layer)) && is_meant(layer)
+    };
     Document { layers: document.layers.iter().filter(is_in).cloned().collect(), ..document.clone() }
 }
 

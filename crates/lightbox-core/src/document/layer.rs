@@ -55,17 +55,33 @@ pub struct LayerStyle {
     /// Shows only where the nearest unclipped layer below has paint.
     #[serde(skip_serializing_if = "is_default")]
     pub clip: bool,
+    /// A view of the character sheet. It is hidden, comes after all other layers, and has one frozen drawing.
+    #[serde(skip_serializing_if = "is_default")]
+    pub view: bool,
 }
 
 impl LayerStyle {
     pub(crate) fn check(&self) -> Result<(), Invalid> {
+        Invalid::unless(
+            self.hidden || !self.view,
+            "hidden",
+            "a view of the sheet cannot be shown in the picture; copy its marks to a layer",
+        )?;
         Invalid::outside(0.0..=1.0, "opacity", self.opacity)
     }
 }
 
 impl Default for LayerStyle {
     fn default() -> Self {
-        Self { name: None, locked: false, hidden: false, opacity: 1.0, blend: Blend::Normal, clip: false }
+        Self {
+            name: None,
+            locked: false,
+            hidden: false,
+            opacity: 1.0,
+            blend: Blend::Normal,
+            clip: false,
+            view: false,
+        }
     }
 }
 

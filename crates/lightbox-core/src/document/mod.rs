@@ -94,6 +94,28 @@ impl Document {
         self.layers.iter().find(|layer| layer.id == *id)
     }
 
+    /// The document with one layer or view, which shows plainly.
+    pub fn with_only(&self, layer: &Layer) -> Self {
+        Self {
+            layers: vec![Arc::new(Layer { style: LayerStyle::default(), ..layer.clone() })],
+            ..self.clone()
+        }
+    }
+
+    /// The layers that are not views of the sheet.
+    pub fn art_layers(&self) -> &[Arc<Layer>] {
+        &self.layers[..self.layers.partition_point(|layer| !layer.style.view)]
+    }
+
+    pub fn views(&self) -> &[Arc<Layer>] {
+        &self.layers[self.art_layers().len()..]
+    }
+
+    pub fn require_view(&self, id: &Id) -> Result<&Arc<Layer>, Invalid> {
+        let missing = || Invalid::new("view", format_args!("the sheet has no view {id:?}"));
+        self.views().iter().find(|view| view.id == *id).ok_or_else(missing)
+    }
+
     pub fn swatch(&self, id: &Id) -> Option<&Swatch> {
         self.swatches.iter().find(|swatch| swatch.id == *id)
     }

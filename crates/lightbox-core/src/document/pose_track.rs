@@ -74,7 +74,12 @@ impl PoseTrack {
     pub fn require_clip(&self, field: &str, id: &Id) -> Result<&Clip, Invalid> {
         self.clip(id).ok_or_else(|| {
             let clips = Vec::from_iter(self.clips.iter().map(|clip| &clip.id));
-            Invalid::new(field, format_args!("there is no clip {id:?}; the clips are {clips:?}"))
+            let others = if clips.is_empty() {
+                "there are none".to_owned()
+            } else {
+                format!("the clips are {clips:?}")
+            };
+            Invalid::new(field, format_args!("there is no clip {id:?}; {others}"))
         })
     }
 

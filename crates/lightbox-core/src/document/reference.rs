@@ -21,6 +21,9 @@ pub struct Reference {
     pub opacity: f64,
     #[serde(default, skip_serializing_if = "is_default")]
     pub hidden: bool,
+    /// The view of the sheet that it belongs to, and shows only with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub view: Option<Id>,
     pub image: EmbeddedFile,
 }
 

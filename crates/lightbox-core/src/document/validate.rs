@@ -20,9 +20,15 @@ impl Document {
         for (id, pose) in self.poses.iter() {
             self.armature.check_pose(pose).map_err(|error| error.within(id).within("poses"))?;
         }
+        Invalid::unless(
+            self.layers.is_sorted_by_key(|layer| layer.style.view),
+            "layers",
+            "views must come last",
+        )?;
         let (mut swatches, mut references) = (FxHashSet::default(), FxHashSet::default());
         Invalid::in_each("swatches", &self.swatches, |swatch| claim(&mut swatches, &swatch.id))?;
         Invalid::in_each("references", &self.references, |reference| {
+            reference.view.iter().try_for_each(|view| self.require_view(view).map(drop))?;
             claim(&mut references, &reference.id).and(reference.check())
         })?;
         let (mut layers, mut drawings) = (FxHashSet::default(), FxHashSet::default());
@@ -43,6 +49,8 @@ fn check_layer<'a>(
     ids: &mut FxHashSet<&'a Id>,
 ) -> Result<(), Invalid> {
     layer.style.check().map_err(|error| error.within("style"))?;
+    let is_still = layer.drawings.len() == 1 && layer.drawings.get(&0).is_some_and(|drawing| drawing.frozen);
+    Invalid::unless(is_still || !layer.style.view, "drawings", "a view has one frozen drawing, at frame 0")?;
     Invalid::in_each("drawings", &layer.drawings, |(&frame, drawing)| {
         Invalid::bad_frame("frame", frame)?;
         claim(ids, &drawing.id)?;

@@ -46,6 +46,11 @@ pub enum BakeOn {
 impl Op for Bake {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let index = batch.layer_index("layer", &self.layer)?;
+        Invalid::unless(
+            !batch.document.layers[index].style.view,
+            "layer",
+            "a view of the sheet does not move, so it cannot be baked",
+        )?;
         batch.require_no_layer("into", &self.into)?;
         Invalid::bad_frame("from", self.from)?;
         Invalid::bad_frame("to", self.to)?;

@@ -156,11 +156,12 @@ impl Batch {
     }
 
     /// Ends an edit: an inbetween whose marks it has changed is now the artist's own.
-    pub fn settle(&mut self) {
+    pub fn settle(&mut self) -> Result<(), Invalid> {
         for old in std::mem::take(&mut self.opened) {
             drawings_where(&mut self.document.layers, |new| new.id == old.id && new.marks != old.marks)
                 .for_each(|drawing| drawing.generated = false);
         }
+        super::views::keep_still(&mut self.document.layers)
     }
 
     pub fn track_mut(&mut self) -> &mut PoseTrack {

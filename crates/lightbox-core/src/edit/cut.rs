@@ -60,6 +60,39 @@ pub(super) fn cut_along(drawing: &mut Drawing, chosen: &[bool], region: &Contour
     now_chosen
 }
 
+/// What there is of a mark inside the region.
+pub(super) fn clipped(mark: &Mark, region: &Contour) -> Vec<Mark> {
+    let mut pieces = if mark.form.may_reach(Rect::around(region.iter().copied())) {
+        pieces(mark, region)
+    } else {
+        Vec::new()
+    };
+    if pieces.len() < 2 {
+        pieces = vec![mark.clone()];
+    }
+    pieces.retain(|piece| lies_within(&piece.form, region));
+    pieces
+}
+
+/// For a mark that does not cross the border.
+pub(super) fn lies_within(form: &Form, region: &Contour) -> bool {
+    let (bounds, region) = (Rect::around(region.iter().copied()), std::slice::from_ref(region));
+    form.may_reach(bounds)
+        && match form {
+            Form::Stroke(_) => {
+                let points = form.positions();
+                contour::contains(
+                    region,
+                    Segment(points[(points.len() - 1) / 2], points[points.len() / 2]).at(0.5),
+                )
+            }
+            Form::Fill(fill) => {
+                contour::area(&contour::intersection(&fill.contours, region))
+                    > contour::area(&fill.contours).abs() / 2.0
+            }
+        }
+}
+
 fn pieces(mark: &Mark, region: &Contour) -> Vec<Mark> {
     match &mark.form {
         Form::Stroke(stroke) => stops(stroke, region)

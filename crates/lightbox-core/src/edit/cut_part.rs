@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::change_chosen;
 use super::bind::{bound, free_bones, placed};
-use super::cut::{check_region, cut_along};
+use super::cut::{check_region, cut_along, lies_within};
 use super::{Batch, Op};
-use crate::document::{Bone, Drawing, Form, Mark, Row, Weights};
-use crate::geometry::contour::{self, Contour};
-use crate::geometry::{Rect, Segment};
+use crate::document::{Bone, Drawing, Mark, Row, Weights};
+use crate::geometry::contour::Contour;
+
 use crate::rig::Skeleton;
 use crate::skin::{Balance, WeightField};
 use crate::{Id, Invalid};
@@ -53,7 +53,7 @@ impl Op for CutPart {
                 .marks
                 .iter()
                 .zip(&chosen)
-                .map(|(mark, &chosen)| chosen && self.holds(&mark.form))
+                .map(|(mark, &chosen)| chosen && lies_within(&mark.form, &self.region))
                 .collect();
             Invalid::unless(inside.contains(&true), "region", "there is no art inside the region")?;
             drawing.frozen = false;
@@ -97,26 +97,5 @@ impl Op for CutPart {
                 Ok(mark.with_rows(&rows.collect::<Vec<_>>()))
             })
         })
-    }
-}
-
-impl CutPart {
-    /// For a mark that does not cross the border.
-    fn holds(&self, form: &Form) -> bool {
-        let region = std::slice::from_ref(&self.region);
-        form.may_reach(Rect::around(self.region.iter().copied()))
-            && match form {
-                Form::Stroke(_) => {
-                    let points = form.positions();
-                    contour::contains(
-                        region,
-                        Segment(points[(points.len() - 1) / 2], points[points.len() / 2]).at(0.5),
-                    )
-                }
-                Form::Fill(fill) => {
-                    contour::area(&contour::intersection(&fill.contours, region))
-                        > contour::area(&fill.contours).abs() / 2.0
-                }
-            }
     }
 }

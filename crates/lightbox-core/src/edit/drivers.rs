@@ -68,10 +68,20 @@ impl Op for AddDriver {
         let input = match (&self.bone, [self.min, self.max], [self.min_y, self.max_y]) {
             (Some(bone), [None, None], [None, None]) => Input::Joint(bone.clone()),
             (None, [Some(min), Some(max)], [min_y, max_y]) if min_y.is_some() == max_y.is_some() => {
-                let places = (0..8).map(|place| DVec2::new(0.12 + 0.76 * f64::from(place / 4), 0.16 + 0.23 * f64::from(place % 4)));
-let crowding = |place: &DVec2| armature.drivers.iter().filter_map(Driver::dial).filter(|dial| (dial.at / canvas - *place).abs().max_element() < 0.15).count();
-let at = self.at.unwrap_or((places.min_by_key(crowding).unwrap_or_default() * canvas).round());
-Input::Dial(Dial {
+                let places = (0..8).map(|place| {
+                    DVec2::new(0.12 + 0.76 * f64::from(place / 4), 0.16 + 0.23 * f64::from(place % 4))
+                });
+                let crowding = |place: &DVec2| {
+                    armature
+                        .drivers
+                        .iter()
+                        .filter_map(Driver::dial)
+                        .filter(|dial| (dial.at / canvas - *place).abs().max_element() < 0.15)
+                        .count()
+                };
+                let at =
+                    self.at.unwrap_or((places.min_by_key(crowding).unwrap_or_default() * canvas).round());
+                Input::Dial(Dial {
                     min: DVec2::new(min, min_y.unwrap_or(0.0)),
                     max: DVec2::new(max, max_y.unwrap_or(0.0)),
                     at,

@@ -89,6 +89,7 @@ pub struct RemoveLayer {
 impl Op for RemoveLayer {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
         let index = batch.layer_index("layer", &self.layer)?;
+        batch.document.references.retain(|reference| reference.view.as_ref() != Some(&self.layer));
         batch.document.layers.remove(index);
         Ok(())
     }

@@ -23,6 +23,7 @@ mod drivers;
 mod erase;
 mod exposure;
 mod fading;
+mod fill_gaps;
 mod inbetween;
 mod keys;
 mod lattices;
@@ -40,6 +41,7 @@ mod stops;
 mod swaps;
 mod switch;
 mod trim;
+mod views;
 mod weights;
 
 use std::sync::Arc;
@@ -64,6 +66,7 @@ pub use draw_into::{DrawInto, Focus};
 pub use drivers::{AddDriver, DriveDepth, DriveSymbol, RemoveDriver, SetDepth, SetDriver};
 pub use erase::{Erase, EraseMode};
 pub use exposure::{AddDrawing, RemoveDrawing, SetDrawing};
+pub use fill_gaps::FillGaps;
 pub use inbetween::{Inbetween, PairMarks};
 pub use keys::{BoneKey, KeyChange, KeyPose, KeysAt, RemoveKeys, SetKeys, SetStep};
 pub use lattices::{AddLattice, RemoveLattice};
@@ -83,6 +86,7 @@ pub use sound::{Cues, LipSync, RemoveSound, SetSound};
 pub use stops::{AddStop, DrivePose, MatchStop, MoveStop, Reading, RemoveStop};
 pub use swaps::{AddSwap, AddSymbol, AssignSymbol, RemoveSwap, RemoveSymbol, RenameSymbol, SetSwap};
 pub use switch::{BakeConstraint, SwitchIk, SwitchParent};
+pub use views::AddView;
 pub use weights::{BindMarks, MirrorWeights, PruneWeights, Side, UnbindMarks};
 
 use crate::document::{Aim, CopyTransform, Ik, Parents, SplineChain, Spring};
@@ -207,6 +211,8 @@ edits! {
     "setSound" SetSound,
     "removeSound" RemoveSound,
     "lipSync" LipSync,
+    "addView" AddView,
+    "fillGaps" FillGaps,
     "keyPose" KeyPose,
     "setStep" SetStep,
     "setKeys" SetKeys,
@@ -246,12 +252,11 @@ impl Document {
     ) -> Result<Self, EditError> {
         let mut batch = Batch::new(self.clone(), stage.clone(), progress.clone());
         for (index, edit) in edits.iter().enumerate() {
-            edit.apply(&mut batch).map_err(|invalid| EditError {
+            edit.apply(&mut batch).and_then(|()| batch.settle()).map_err(|invalid| EditError {
                 index,
                 op: Some(edit.op().to_owned()),
                 invalid,
             })?;
-            batch.settle();
         }
         Ok(batch.document)
     }

@@ -49,6 +49,7 @@ impl Op for SetReference {
             height: self.height.or(old.map(|old| old.height)).unwrap_or(canvas.y),
             opacity: self.opacity.or(old.map(|old| old.opacity)).unwrap_or(0.5),
             hidden: self.hidden.or(old.map(|old| old.hidden)).unwrap_or(false),
+            view: old.and_then(|old| old.view.clone()),
             image,
         };
         reference.check()?;

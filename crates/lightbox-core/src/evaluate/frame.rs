@@ -34,6 +34,10 @@ pub struct Stage {
 }
 
 impl Stage {
+    pub fn bind_pose() -> Self {
+        Self { unkeyed: true, unconstrained: true, ..Self::default() }
+    }
+
     /// The pose at a frame before any constraint acts.
     pub fn keyed(&self, document: &Document, frame: u32) -> Pose {
         let mut pose = if self.unkeyed { Pose::new() } else { pose_at(&document.pose_track, frame) };

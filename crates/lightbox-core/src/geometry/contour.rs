@@ -74,6 +74,23 @@ pub fn capsule(segment: Segment, radii: [f64; 2]) -> Contour {
     cap(segment.0, radii[0], 90.0).chain(cap(segment.1, radii[1], -90.0)).collect()
 }
 
+/// The convex hull, by Andrew's monotone chain. It runs clockwise on screen.
+pub fn hull(mut points: Vec<DVec2>) -> Contour {
+    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+    let half = |points: &mut dyn Iterator<Item = &DVec2>| {
+        let mut chain = Contour::new();
+        for &point in points {
+            while chain.last_chunk().is_some_and(|&[a, b]| (b - a).perp_dot(point - a) <= 0.0) {
+                chain.pop();
+            }
+            chain.push(point);
+        }
+        chain.pop();
+        chain
+    };
+    [half(&mut points.iter()), half(&mut points.iter().rev())].concat()
+}
+
 /// All that lies within `reach` of the region's edges.
 pub fn rim(region: &[Contour], reach: f64) -> Vec<Contour> {
     nonzero(&Vec::from_iter(region.iter().flat_map(|own| edges(own)).map(|edge| capsule(edge, [reach; 2]))))

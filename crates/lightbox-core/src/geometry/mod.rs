@@ -18,7 +18,7 @@ pub use mean_value::mean_value_shares;
 pub use rect::Rect;
 pub use segment::{Nearest, Segment, nearest_on};
 pub use stretch::Stretch;
-pub(crate) use trace::trace;
+pub(crate) use trace::{simplified, trace};
 pub use triangles::Triangles;
 
 /// Exactly `from` at 0, and wherever `from` equals `to`.

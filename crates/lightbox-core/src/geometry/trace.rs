@@ -57,8 +57,8 @@ fn smoothed(border: &[DVec2], size: DVec2) -> Vec<DVec2> {
     (0..=border.len()).map(|at| point(at % border.len())).collect()
 }
 
-/// Douglas and Peucker's simplification of a loop whose last point is its first. The result leaves that out.
-fn simplified(points: &[DVec2], tolerance: f64) -> Contour {
+/// Douglas and Peucker's simplification. The result leaves out the last point, which in a loop is the first again.
+pub(crate) fn simplified(points: &[DVec2], tolerance: f64) -> Contour {
     let (mut kept, mut pending) = (Vec::new(), vec![(0, points.len() - 1)]);
     while let Some((from, to)) = pending.pop() {
         let strays = (from + 1..to).map(|at| (at, Segment(points[from], points[to]).distance(points[at])));

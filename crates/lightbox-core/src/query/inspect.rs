@@ -52,6 +52,8 @@ pub struct LayerReport {
     pub frozen: bool,
     pub strokes: Vec<MarkReport>,
     pub fills: Vec<MarkReport>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gaps: Vec<crate::assist::Gap>,
 }
 
 #[derive(Debug, Serialize)]
@@ -137,6 +139,7 @@ fn report_layer(layer: &Layer, frame: &Frame, with_points: bool) -> LayerReport 
         frozen: drawing.is_some_and(|drawing| drawing.frozen),
         strokes,
         fills,
+        gaps: crate::assist::gaps(frame, layer),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Questions about a document that change nothing.
 
 mod bucket;
+mod cover;
 mod ink;
 mod inspect;
 mod limbs;
@@ -8,6 +9,7 @@ mod pick;
 mod timeline;
 
 pub(crate) use bucket::enclosed_region;
+pub(crate) use cover::Cover;
 pub use ink::{Ink, Spot};
 pub use inspect::{Inspection, inspect, shown_anchors};
 pub use limbs::{LIMB_TOLERANCE, Limb, limbs};

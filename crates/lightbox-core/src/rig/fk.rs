@@ -21,6 +21,12 @@ pub struct Motion {
 impl Motion {
     pub const NONE: Self = Self { transform: DAffine2::IDENTITY, turn: DMat2::IDENTITY, width: 1.0 };
 
+    /// Of a move, turn, mirror and even scale.
+    pub(crate) fn of_similarity(transform: DAffine2) -> Self {
+        let width = transform.matrix2.x_axis.length();
+        Self { transform, turn: transform.matrix2 / width, width }
+    }
+
     /// Mirrors or stretches by `scale` along `direction` and across it, then turns by `degrees`, both about
     /// `pivot`, and moves the pivot by `translate`. It does so within the space that `self` has moved.
     pub fn then_local(&self, pivot: DVec2, direction: DVec2, pose: &BonePose) -> Self {

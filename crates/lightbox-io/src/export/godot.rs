@@ -26,7 +26,7 @@ pub(super) fn write(
     staging: &mut Staging,
     progress: &Progress,
 ) -> Result<Report, Problem> {
-    let (mut rig, atlas) = rig::build(source, options, ".png", progress, |_| Ok(()))?;
+    let (mut rig, atlas) = rig::build(source, options, "_atlas.png", progress, |_| Ok(()))?;
     if rig.parts.len() > HIGHEST && rig.clips.iter().any(|clip| !clip.order.is_empty()) {
         return Err(Problem::Export(format!(
             "Godot orders at most {HIGHEST} parts, and it has {}",
@@ -53,7 +53,7 @@ pub(super) fn write(
     let renamed = rig.bones.iter().zip(&scene.bones).any(|(bone, name)| bone.name != *name)
         || rig.clips.iter().zip(&scene.clips).any(|(clip, name)| clip.name != *name);
     rig.notes.extend(renamed.then(|| {
-        "Names that Godot does not allow were changed. The metadata `lightbox_name` has each one's own."
+        "Names that Godot does not allow were changed. The metadata “lightbox_name” has each one's own."
             .to_owned()
     }));
     rig.notes.extend(

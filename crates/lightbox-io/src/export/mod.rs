@@ -19,9 +19,11 @@ use std::path::Path;
 
 pub use dragonbones::dragonbones_rig;
 use frames::Reel;
+use lightbox_core::document::EmbeddedFile;
 use lightbox_core::{Document, Progress};
+use lightbox_render::Image;
 pub use options::{Format, Layout, Options};
-pub use png::png;
+pub use png::{encode as encode_png, png};
 use staging::Staging;
 
 use crate::{FileError, Problem};
@@ -67,7 +69,35 @@ pub fn export(
         staging.commit()?;
         Ok(report)
     };
-    attempt().map_err(|problem: Problem| FileError::new(path, problem))
+    attempt().map_err(|problem: Problem| {
+        FileError::new(path, if progress.is_cancelled() { Problem::Cancelled } else { problem })
+    })
+}
+
+/// The first page of a sheet, at most `longest` pixels a side.
+pub fn sheet_preview(
+    sources: &[Source],
+    options: &Options,
+    longest: u32,
+    progress: &Progress,
+) -> Result<(Image, Report), Problem> {
+    let folder = tempfile::tempdir()?;
+    let report = export(sources, options, folder.path(), progress).map_err(|error| error.problem)?;
+    let page = std::fs::read(folder.path().join(names::file_stem(sources[0].name) + ".png"))?;
+    Ok((crate::import::pixels(&EmbeddedFile(page.into()), longest)?, report))
+}
+
+/// Whether a folder has files that an export of a document called `name` may replace or delete.
+pub fn may_replace(name: &str, format: Format, folder: &Path) -> bool {
+    let stem = if format == Format::Png { "frame_".to_owned() } else { names::file_stem(name) };
+    let is_ours = |file: &str| {
+        file.starts_with(&stem) && [".png", ".json", ".tscn"].iter().any(|ending| file.ends_with(ending))
+    };
+    std::fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .any(|entry| is_ours(&entry.file_name().to_string_lossy()))
 }
 
 fn advance(progress: &Progress, share: f64) -> Result<(), Problem> {

@@ -11,7 +11,7 @@ use crate::Problem;
 use crate::import::decode_sound;
 
 /// Players want 4:2:0 with even sides, and guess the colours wrongly unless they are told. The pixels are sRGB.
-const PICTURE: &str = "-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=white,scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p \
+const PICTURE: &str = "scale=out_color_matrix=bt709:flags=accurate_rnd+full_chroma_int,format=yuv420p \
     -c:v libx264 -crf 16 -preset faster -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart -fflags +bitexact -f mp4";
 
 pub(super) fn write(reel: &Reel, staging: &mut Staging) -> Result<Report, Problem> {
@@ -31,8 +31,12 @@ pub(super) fn write(reel: &Reel, staging: &mut Staging) -> Result<Report, Proble
             .arg(staging.scratch("sound"))
             .args("-c:a aac -b:a 192k -ar 48000".split(' '));
     }
+    let [red, green, blue, _] = reel.background.0;
     command
-        .args(PICTURE.split_whitespace())
+        .args(
+            format!("-vf pad=ceil(iw/2)*2:ceil(ih/2)*2:color=0x{red:02x}{green:02x}{blue:02x},{PICTURE}")
+                .split_whitespace(),
+        )
         .arg(staging.only())
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -59,9 +63,13 @@ pub(super) fn write(reel: &Reel, staging: &mut Staging) -> Result<Report, Proble
     }
     let is_odd = (size % 2).max_element() > 0;
     sent.map(|()| {
-        reel.report(
-            is_odd.then(|| "An MP4's sides must be even, so a white row or column was added.".to_owned()),
-        )
+        reel.report(is_odd.then(|| {
+            format!(
+                "An MP4's sides must be even, so it was padded to {} x {} px.",
+                size.x + size.x % 2,
+                size.y + size.y % 2
+            )
+        }))
     })
 }
 

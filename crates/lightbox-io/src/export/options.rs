@@ -132,7 +132,7 @@ impl Options {
     pub(super) fn takes(&self, document: &Document) -> Result<Vec<Take>, Invalid> {
         let (frames, clips) = (self.frames(document)?, &document.pose_track.clips);
         if clips.is_empty() || self.clip.is_some() || self.from.or(self.to).is_some() {
-            let clip = self.clip.as_ref().and_then(|id| document.pose_track.clip(id));
+            let clip = clips.iter().find(|clip| clip.from <= frames.start && frames.end <= clip.to + 1);
             return Ok(vec![Take {
                 name: clip.map_or("animation", |clip| clip.id.as_str()).to_owned(),
                 frames,

@@ -26,7 +26,7 @@ pub(super) fn begin<W: Write>(size: glam::UVec2, writer: W) -> io::Result<png::W
     Ok(encoder.write_header()?)
 }
 
-pub(super) fn encode(image: &Image, writer: impl Write) -> io::Result<()> {
+pub fn encode(image: &Image, writer: impl Write) -> io::Result<()> {
     let mut writer = begin(image.size, writer)?;
     writer.write_image_data(image.bytes())?;
     Ok(writer.finish()?)

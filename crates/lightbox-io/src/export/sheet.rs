@@ -48,7 +48,10 @@ pub(super) fn write(
 ) -> Result<Report, Problem> {
     let reels = sources
         .iter()
-        .map(|source| Reel::new(source.document, options, progress))
+        .map(|source| {
+            Reel::new(source.document, options, progress)
+                .map_err(|problem| Problem::Export(format!("“{}”: {problem}", source.name)))
+        })
         .collect::<Result<Vec<_>, _>>()?;
     let (mut sheet, mut sprites, mut notes) =
         (Sheet { reels, pivots: Vec::new(), takes: Vec::new(), options }, Vec::new(), Vec::new());
@@ -66,6 +69,7 @@ pub(super) fn write(
     let stems = Vec::from_iter(
         (1..=pages.len()).map(|number| if number == 1 { stem.clone() } else { format!("{stem}-{number}") }),
     );
+    staging.outdated = earlier_pages(staging, &stem);
     for (page, stem) in pages.iter().zip(&stems) {
         let image = sheet.draw(page, 0.5 * page.sprites.len() as f64 / sprites.len() as f64)?;
         staging.write(&format!("{stem}.png"), |file| super::png::encode(&image, file))?;
@@ -89,6 +93,17 @@ pub(super) fn write(
         ),
         notes,
     })
+}
+
+/// The files of the further pages that the sheet in the folder says it has.
+fn earlier_pages(staging: &Staging, stem: &str) -> Vec<std::path::PathBuf> {
+    let text = std::fs::read(staging.folder().join(format!("{stem}.json"))).unwrap_or_default();
+    let count = serde_json::from_slice::<serde_json::Value>(&text)
+        .ok()
+        .and_then(|old| Some(old["meta"]["pages"].as_array()?.len()));
+    (2..=count.unwrap_or(0))
+        .flat_map(|page| ["png", "json"].map(|ending| format!("{stem}-{page}.{ending}").into()))
+        .collect()
 }
 
 impl Sheet<'_> {

@@ -67,7 +67,8 @@ impl Target {
         let frame = editor.frame();
         match editor.layer() {
             None => Ok(Self { layer: editor.fresh_layer_id("Layer ", 1), frame, start: frame, is_new: true }),
-            Some(layer) if layer.style.hidden => {
+            Some(_) if editor.has_draft() => Err("Accept or reject the draft first.".to_owned()),
+            Some(layer) if layer.style.hidden && !layer.style.view => {
                 Err(format!("“{}” is hidden. Show it, or pick another layer.", layer.name()))
             }
             Some(layer) if layer.style.locked => {

@@ -77,7 +77,9 @@ pub fn region_outline(editor: &Editor) -> Contour {
 pub fn region_bones(editor: &Editor) -> Vec<Id> {
     let region = [region_outline(editor)];
     let inside = editor.document().armature.bones.iter().filter(|bone| {
+        // A view does not lie over the bones.
         !bone.control
+            && editor.view().is_none()
             && (0..5)
                 .filter(|&step| contains(&region, bone.segment().at(0.1 + 0.2 * f64::from(step))))
                 .count()

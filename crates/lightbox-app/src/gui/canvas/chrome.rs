@@ -70,6 +70,14 @@ pub(super) fn paint_selection(overlay: &Overlay, editor: &Editor) {
     }
 }
 
+pub(super) fn paint_gaps(overlay: &Overlay, editor: &Editor) {
+    for contour in editor.gaps().into_iter().flatten().flat_map(|gap| &gap.contours) {
+        let points = Vec::from_iter(contour.iter().chain(contour.first()).map(|&point| overlay.at(point)));
+        overlay.painter.add(Shape::line(points.clone(), Stroke::new(2.5, theme::UNBOUND[1])));
+        overlay.painter.extend(Shape::dashed_line(&points, Stroke::new(2.5, theme::UNBOUND[0]), 6.0, 3.0));
+    }
+}
+
 /// Paints the tool's outline at `pointer`, and gives the system's cursor to go with it.
 pub(super) fn paint_cursor(overlay: &Overlay, editor: &Editor, pointer: DVec2) -> CursorIcon {
     let steer = match editor.gesture() {

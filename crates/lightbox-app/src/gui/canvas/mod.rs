@@ -169,7 +169,10 @@ impl Canvas {
             .map(|sample| sample.position);
         chrome::paint_selection(&overlay, editor);
         let on_canvas = pointer.map(|pointer| editor.viewport.to_canvas(pointer));
-        if editor.tool == Tool::Pose && editor.playback.is_none() || editor.workspace == Workspace::Rig {
+        chrome::paint_gaps(&overlay, editor);
+        if editor.view().is_none()
+            && (editor.tool == Tool::Pose && editor.playback.is_none() || editor.workspace == Workspace::Rig)
+        {
             constraints::paint(&overlay, editor);
             drivers::paint_lattices(&overlay, editor);
             bones::paint(&overlay, editor, on_canvas);

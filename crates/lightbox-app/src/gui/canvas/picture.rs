@@ -66,7 +66,8 @@ impl Picture {
     pub fn update(&mut self, context: &egui::Context, editor: &Editor, ghosts: &[Ghost]) -> Option<GpuError> {
         let (documents, view) =
             ([editor.document(), editor.session.history.document()], editor.viewport.view());
-        let solo = editor.layer().filter(|_| editor.solo).map(|layer| layer.id.clone());
+        let solo =
+            editor.layer().filter(|layer| editor.solo || layer.style.view).map(|layer| layer.id.clone());
         let skins = if editor.preferences.tools.onion.art { ghosts } else { &[] };
         let key = (editor.frame(), view, solo, editor.stage(), skins.to_vec());
         if self

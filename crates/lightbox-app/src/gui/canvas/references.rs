@@ -25,7 +25,9 @@ impl References {
             let known = earlier.iter().position(|(file, _)| Arc::ptr_eq(&file.0, &reference.image.0));
             let texture =
                 known.map_or_else(|| load(context, &reference.image, editor), |at| earlier.swap_remove(at).1);
-            if let Some(texture) = texture.as_ref().filter(|_| !reference.hidden) {
+            if let Some(texture) = texture.as_ref().filter(|_| {
+                !reference.hidden && reference.view.as_ref() == editor.view().map(|view| &view.id)
+            }) {
                 let half = DVec2::new(texture.aspect_ratio().into(), 1.0) * reference.height / 2.0;
                 let corners = Rect { min: reference.center - half, max: reference.center + half }
                     .corners()

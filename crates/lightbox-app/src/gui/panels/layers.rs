@@ -36,9 +36,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     egui::ScrollArea::vertical().auto_shrink(false).show_rows(
         ui,
         THUMBNAIL.y + 2.0 * GAP,
-        document.layers.len(),
+        document.art_layers().len(),
         |ui, rows| {
-            for layer in document.layers.iter().rev().take(rows.end).skip(rows.start) {
+            for layer in document.art_layers().iter().rev().take(rows.end).skip(rows.start) {
                 row(ui, desk, layer, picked.as_ref().is_some_and(|picked| picked.id == layer.id));
             }
         },

@@ -16,6 +16,7 @@ mod parts;
 mod poses;
 mod references;
 mod rig_options;
+mod sheet;
 mod steps;
 mod swatches;
 mod symbols;
@@ -26,6 +27,7 @@ pub(super) use bars::{menus, status, tools};
 pub(super) use drivers::words as reading_words;
 use lightbox_core::edit::Focus;
 pub(super) use options::options;
+pub(super) use sheet::sheet;
 
 use super::theme::{self, GAP};
 use super::{Desk, widgets};

@@ -23,11 +23,12 @@ const FORMATS: [(Format, &str, &str); 8] = [
     (Format::DragonBones, "DragonBones", "A version 5.5 skeleton and its atlas."),
     (Format::Rig, "Rig JSON", "Bones, meshes and clips, for an engine of your own."),
 ];
-const PREVIEW: egui::Vec2 = vec2(72.0 * GAP, 62.0 * GAP);
+pub(super) const PREVIEW: egui::Vec2 = vec2(72.0 * GAP, 62.0 * GAP);
 
 #[derive(Default)]
 pub(super) struct State {
     evaluator: Evaluator,
+    sheet: super::sheet_preview::SheetPreview,
     /// The frame, whether it is seen through the camera, and the background.
     picture: Option<((u32, bool, Color), TextureHandle)>,
     /// How far through the frames the preview is, from 0 to 1.
@@ -37,6 +38,7 @@ pub(super) struct State {
 /// Gives whether it is still open.
 pub(super) fn show(context: &egui::Context, desk: &mut Desk, state: &mut State) -> bool {
     let (frame, mut is_open) = (egui::Frame::window(&context.global_style()), true);
+    let was_typing = context.text_edit_focused();
     let shown = egui::Modal::new(egui::Id::unique("export")).frame(frame).show(context, |ui| {
         ui.set_width(186.0 * GAP);
         ui.heading("Export");
@@ -44,13 +46,16 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk, state: &mut State) 
         ui.horizontal_top(|ui| {
             column(ui, 32.0 * GAP, |ui| formats(ui, &mut desk.editor.export_plan.options));
             column(ui, 76.0 * GAP, |ui| settings(ui, desk));
-            column(ui, PREVIEW.x, |ui| state.preview(ui, desk.editor));
+            column(ui, PREVIEW.x, |ui| match desk.editor.export_plan.options.format {
+                Format::Sheet => state.sheet.show(ui, desk.editor),
+                _ => state.preview(ui, desk.editor),
+            });
         });
         ui.allocate_ui_with_layout(
             vec2(ui.available_width(), ROW),
             egui::Layout::right_to_left(egui::Align::Center),
             |ui| {
-                let is_entered = !context.text_edit_focused()
+                let is_entered = !was_typing
                     && ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
                 let goes = widgets::main_button(ui, "Export…").clicked() || is_entered;
                 desk.queued.extend(goes.then_some(Command::Ask(Request::Export)));
@@ -97,7 +102,11 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
     if options.frames(&document).is_err() {
         (options.clip, options.from, options.to) = (None, None, None);
     }
-    let all = if (is_rig || is_sheet) && !clips.is_empty() { "Every Clip" } else { "All Frames" };
+    let all = if (is_rig || is_sheet) && !clips.is_empty() && options.from.or(options.to).is_none() {
+        "Every Clip"
+    } else {
+        "All Frames"
+    };
     let choices = || {
         [(None, all.to_owned())]
             .into_iter()
@@ -127,7 +136,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
     }
     Number::percent("Scale", 0.05..=8.0).logarithmic().show(ui, &mut options.scale);
     if !is_rig {
-        let own = if is_sheet { "No Background" } else { "The Canvas's Background" };
+        let own = if is_sheet { "Transparent" } else { "The Canvas's Background" };
         let backgrounds = [
             (None, own),
             (Some(Color::CLEAR), "Transparent"),
@@ -140,7 +149,10 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
             .find(|choice| choice.0 == options.background)
             .map_or("Another Colour", |choice| choice.1);
         let chosen = widgets::choice(ui, "Background", now, ui.available_width(), || {
-            backgrounds.into_iter().map(|(color, name)| (color, name.to_owned()))
+            backgrounds
+                .into_iter()
+                .filter(|choice| !is_sheet || choice.0 != Some(Color::CLEAR))
+                .map(|(color, name)| (color, name.to_owned()))
         });
         options.background = chosen.unwrap_or(options.background);
     }
@@ -224,7 +236,7 @@ impl State {
 }
 
 /// What shows where the picture is clear.
-fn paint_checks(painter: &egui::Painter, rect: egui::Rect) {
+pub(super) fn paint_checks(painter: &egui::Painter, rect: egui::Rect) {
     let (side, mut mesh) = (2.0 * GAP, egui::Mesh::default());
     for (column, row) in (0..=(rect.width() / side) as u32)
         .flat_map(|column| (0..=(rect.height() / side) as u32).map(move |row| (column, row)))

@@ -5,8 +5,10 @@ mod bake;
 mod brush_editor;
 mod canvas_size;
 mod export;
+mod model;
 mod palette;
 mod preferences;
+mod sheet_preview;
 mod welcome;
 
 use super::files::Files;
@@ -25,6 +27,7 @@ enum Modal {
     Welcome,
     Bake(Option<bake::Draft>),
     Export(Box<export::State>),
+    Model(model::State),
     Palette(palette::State),
     Canvas(Option<lightbox_core::document::Canvas>),
 }
@@ -36,6 +39,7 @@ impl Panes {
             Pane::Palette => self.modal = Some(Modal::Palette(palette::State::default())),
             Pane::Bake => self.modal = Some(Modal::Bake(None)),
             Pane::Export => self.modal = Some(Modal::Export(Box::default())),
+            Pane::Model => self.modal = Some(Modal::Model(model::State::default())),
             Pane::Canvas => self.modal = Some(Modal::Canvas(None)),
             Pane::BrushEditor => self.brush_editor = self.brush_editor.is_none().then(Default::default),
             Pane::Preferences => self.preferences = Some(preferences::State::default()),
@@ -71,6 +75,7 @@ impl Panes {
             Modal::Palette(state) => !palette::show(context, desk, state),
             Modal::Bake(draft) => !bake::show(context, desk.editor, draft),
             Modal::Export(state) => !export::show(context, desk, state),
+            Modal::Model(state) => !model::show(context, desk.editor, state),
             Modal::Canvas(draft) => !canvas_size::show(context, desk.editor, draft),
         });
         if closed.is_some() {

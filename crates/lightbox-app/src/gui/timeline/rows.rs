@@ -46,7 +46,7 @@ pub(super) fn subjects<'a>(document: &'a Document, editor: &Editor) -> Vec<Optio
 
 /// `open` has the subjects whose channels show.
 pub(super) fn rows<'a>(document: &'a Document, editor: &Editor, open: &BTreeSet<Option<Id>>) -> Vec<Row<'a>> {
-    let mut rows: Vec<Row> = document.layers.iter().rev().map(Row::Layer).collect();
+    let mut rows: Vec<Row> = document.art_layers().iter().rev().map(Row::Layer).collect();
     rows.extend(document.sound.as_ref().map(Row::Sound));
     let mut summary = (!document.armature.bones.is_empty()).then_some(Row::Pose);
     for of in subjects(document, editor).into_iter().filter(|_| editor.workspace == Workspace::Animate) {

@@ -9,9 +9,9 @@ use glam::DVec2;
 use rayon::prelude::*;
 
 use crate::document::Form;
-use crate::geometry::contour::{self, Contour, edges, signed_area};
-use crate::geometry::{Grid, Rect, Segment, trace};
-use crate::query::Ink;
+use crate::geometry::contour::{self, Contour, signed_area};
+use crate::geometry::{Grid, Rect, Segment};
+use crate::query::Cover;
 
 const MOST_CELLS: f64 = 2e6;
 const MOST_ALONG_A_SIDE: f64 = 16_384.0;
@@ -27,12 +27,7 @@ const SIDE_REACH: f64 = 0.75;
 /// A line belongs to a limb if its far side lies within this many of the bone's lengths of that limb's edge.
 const OUTLINE_REACH: f64 = 0.3;
 
-pub(super) struct Silhouette {
-    grid: Grid,
-    origin: DVec2,
-    /// Cells to a pixel.
-    scale: f64,
-}
+pub(super) struct Silhouette(Cover);
 
 impl Silhouette {
     /// There must be at least one form.
@@ -48,7 +43,7 @@ impl Silhouette {
             .min((MOST_CELLS / bounds.size().element_product()).sqrt())
             .min(MOST_ALONG_A_SIDE / longest);
         let bounds = bounds.grown(6.0 / scale);
-        let mut silhouette = Self { grid: Grid::new(bounds.size() * scale), origin: bounds.min, scale };
+        let mut silhouette = Cover::new(bounds, scale);
         forms.iter().for_each(|form| silhouette.paint(form));
         let bones: Vec<Segment> = bones
             .iter()
@@ -57,62 +52,27 @@ impl Silhouette {
         fill_sheltered(&mut silhouette.grid, &bones);
         reach_sideways(&mut silhouette.grid, &bones);
         join_outlines(&mut silhouette.grid, &bones);
-        silhouette
+        Self(silhouette)
     }
 
     pub fn holds(&self, point: DVec2) -> bool {
-        self.grid.is_wall(self.to_grid(point))
+        self.0.holds(point)
     }
 
     /// The side of a cell, in pixels.
     pub fn cell(&self) -> f64 {
-        self.scale.recip()
+        self.0.scale.recip()
     }
 
     /// The border, without holes smaller than `least_hole` times the whole area.
     pub fn contours(&self, least_hole: f64) -> Vec<Contour> {
-        let mut contours = trace(&self.grid, 0.5, |cell| self.grid.walls[cell]);
+        let mut contours = self.0.contours();
         let least = contour::area(&contours) * least_hole;
         let specks: Vec<Contour> =
             contours.extract_if(.., |contour| (-least..0.0).contains(&signed_area(contour))).collect();
         contours.retain(|contour| !contour::contains(&specks, contour[0]));
-        contours.iter_mut().flatten().for_each(|point| *point = *point / self.scale + self.origin);
+
         contours
-    }
-
-    fn to_grid(&self, point: DVec2) -> DVec2 {
-        (point - self.origin) * self.scale
-    }
-
-    fn paint(&mut self, form: &Form) {
-        const THINNEST: f64 = 1.2;
-        match form {
-            Form::Stroke(stroke) => {
-                for spots in Ink::of(stroke).0.split(|spot| spot.erased_by >= 0.0) {
-                    let mut last: Option<DVec2> = None;
-                    for (at, spot) in spots.iter().enumerate() {
-                        let (center, radius) =
-                            (self.to_grid(spot.position), (spot.radius * self.scale).max(THINNEST));
-                        // Discs this close leave no scallops.
-                        if at + 1 == spots.len()
-                            || last.is_none_or(|last| last.distance_squared(center) > radius)
-                        {
-                            self.grid
-                                .add_band(Segment(last.replace(center).unwrap_or(center), center), radius);
-                        }
-                    }
-                }
-            }
-            Form::Fill(fill) => {
-                let to_grid = |contour: &Contour| contour.iter().map(|&point| self.to_grid(point)).collect();
-                let region: Vec<Contour> = fill.contours.iter().map(to_grid).collect();
-                self.grid.add_region(&region);
-                region
-                    .iter()
-                    .flat_map(|contour| edges(contour))
-                    .for_each(|edge| self.grid.add_band(edge, THINNEST));
-            }
-        }
     }
 }
 

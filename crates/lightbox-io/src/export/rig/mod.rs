@@ -38,7 +38,7 @@ pub(super) fn write(
     staging: &mut Staging,
     progress: &Progress,
 ) -> Result<Report, Problem> {
-    let (rig, atlas) = build(source, options, ".png", progress, |_| Ok(()))?;
+    let (rig, atlas) = build(source, options, ".rig.png", progress, |_| Ok(()))?;
     staging.json(&format!("{}.rig.json", file_stem(&rig.name)), &rig)?;
     finish(rig, &atlas, staging)
 }
@@ -72,11 +72,7 @@ pub(super) fn build(
         (take, frames)
     });
     let takes = Vec::from_iter(takes);
-    let rest = Frame::staged(
-        document,
-        takes[0].0.frames.start,
-        &Stage { unkeyed: true, unconstrained: true, ..Stage::default() },
-    );
+    let rest = Frame::staged(document, takes[0].0.frames.start, &Stage::bind_pose());
     let cell = (document.canvas.size().as_dvec2().length() / CELLS).max(LEAST_CELL);
     let pieces =
         Pieces::new(&rest, &Vec::from_iter(takes.iter().flat_map(|own| &own.1)), cell, options, progress)?;

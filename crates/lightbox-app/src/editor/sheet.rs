@@ -1,0 +1,193 @@
+//! The character sheet, and the gaps that it fills.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+
+use lightbox_core::assist::{Gap, Task, gaps};
+use lightbox_core::document::Layer;
+use lightbox_core::edit::{AddView, FillGaps, Focus};
+use lightbox_core::evaluate::{Frame, Stage};
+use lightbox_core::{Document, Id};
+
+use super::tools::{Target, Workspace};
+use super::{Editor, Notice};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OnSheet {
+    Show,
+    NewView,
+    CopyToView,
+    LeaveView,
+    /// With the model if one is set up, and otherwise from the sheet.
+    FillGaps,
+    Borrow,
+    /// The part or the stop that is being drawn.
+    DraftFocus,
+    DraftInbetween,
+    DraftFrame,
+    Accept,
+    Reject,
+}
+
+/// All that the gaps depend on.
+type Sight = (Arc<Document>, Id, u32, Stage);
+
+#[derive(Default)]
+pub struct Sheet {
+    /// Whether its panel and the gaps show.
+    pub is_open: bool,
+    /// What the artist tells the model.
+    pub note: String,
+    /// The layer that was picked before a view was.
+    before: Option<Id>,
+    sight: Option<Sight>,
+    search: Option<JoinHandle<Vec<Gap>>>,
+    gaps: Option<Vec<Gap>>,
+}
+
+impl Editor {
+    /// The view that is on the canvas in place of the frame.
+    pub fn view(&self) -> Option<&Arc<Layer>> {
+        self.layer().filter(|layer| layer.style.view)
+    }
+
+    pub fn open_view(&mut self, view: Id) {
+        self.finish_gesture();
+        self.finish_focus();
+        if self.view().is_none() {
+            self.sheet.before = self.layer().map(|layer| layer.id.clone());
+        }
+        if self.workspace == Workspace::Animate {
+            self.enter(Workspace::Draw);
+        }
+        (self.playback, self.sheet.is_open) = (None, true);
+        self.pick_layer(view);
+    }
+
+    pub(super) fn leave_view(&mut self) {
+        if self.view().is_some() {
+            (self.picked_layer, self.picked_reference) = (self.sheet.before.take(), None);
+        }
+    }
+
+    /// Under the name that it has, or the next that is free.
+    pub fn add_view(&mut self, view: AddView) {
+        let id = Id::unique(view.id.as_str(), |id| self.document().layer(id).is_some());
+        self.apply("Add View", &[AddView { id: id.clone(), ..view }.into()]);
+        if self.document().layer(&id).is_some() {
+            self.open_view(id);
+        }
+    }
+
+    pub(super) fn can_use_sheet(&self, action: OnSheet) -> bool {
+        let is_free = self.view().is_none() && self.errand.is_none();
+        match action {
+            OnSheet::Show | OnSheet::NewView => true,
+            OnSheet::CopyToView => self.drawing().is_some(),
+            OnSheet::LeaveView => self.view().is_some(),
+            OnSheet::FillGaps | OnSheet::Borrow => {
+                is_free && self.drawing().is_some_and(|drawing| drawing.is_bound())
+            }
+            OnSheet::DraftFocus | OnSheet::DraftInbetween | OnSheet::DraftFrame => {
+                is_free && self.preferences.model.is_some()
+            }
+            OnSheet::Accept => self.has_draft(),
+            OnSheet::Reject => self.errand.is_some(),
+        }
+    }
+
+    pub(super) fn use_sheet(&mut self, action: OnSheet) -> Result<(), String> {
+        let is_free = |name: &&str| {
+            self.document().layers.iter().all(|layer| layer.name() != *name && layer.id.as_str() != *name)
+        };
+        let fresh =
+            AddView::empty(["Side", "Front", "Back"].into_iter().find(is_free).unwrap_or("View").into());
+        match action {
+            OnSheet::Show => self.sheet.is_open ^= true,
+            OnSheet::NewView => self.add_view(fresh),
+            OnSheet::CopyToView => self.add_view(AddView {
+                copy_of: self.layer().map(|layer| layer.id.clone()),
+                frame: Some(self.frame()),
+                ..fresh
+            }),
+            OnSheet::LeaveView => self.leave_view(),
+            OnSheet::FillGaps if self.preferences.model.is_some() => self.ask(Task::Gaps)?,
+            OnSheet::FillGaps | OnSheet::Borrow => {
+                let Target { layer, frame, .. } = Target::of(self)?;
+                let outcome = "Filled the gaps from the sheet. The new marks follow their parts.".to_owned();
+                self.apply_in_background(
+                    "Fill Gaps",
+                    [FillGaps { layer, frame, view: None, marks: None }.into()].into(),
+                    outcome,
+                );
+            }
+            OnSheet::DraftFocus => match self.focus() {
+                Some(Focus::Part(bones)) => self.ask(Task::Completion(bones.clone()))?,
+                Some(Focus::Stop(stop)) => self.ask(Task::Extreme(
+                    stop.clone(),
+                    self.marks_meant().or_else(|| self.marks_at_joint()).unwrap_or_default(),
+                ))?,
+                _ => return Err("First isolate a part, or draw at a driver's value.".to_owned()),
+            },
+            OnSheet::DraftInbetween => self.ask(Task::Inbetween)?,
+            OnSheet::DraftFrame => self.ask(Task::Frame)?,
+            OnSheet::Accept => self.accept_draft(),
+            OnSheet::Reject => {
+                self.notice = Some(Notice::Info(
+                    if self.has_draft() {
+                        "The draft is gone."
+                    } else {
+                        "Cancelled. Any reply will be ignored."
+                    }
+                    .to_owned(),
+                ));
+                self.drop_errand();
+            }
+        }
+        Ok(())
+    }
+
+    /// Those of the picked layer as it shows, once they are known.
+    pub fn gaps(&self) -> Option<&[Gap]> {
+        self.sheet.gaps.as_deref().filter(|_| self.sheet.search.is_none() && self.sees_same())
+    }
+
+    pub fn is_finding_gaps(&self) -> bool {
+        self.sheet.search.is_some()
+    }
+
+    fn sight(&self) -> Option<Sight> {
+        let is_still = self.sheet.is_open
+            && self.playback.is_none()
+            && self.gesture().is_none_or(|gesture| matches!(gesture, super::tools::Gesture::Steer(_)));
+        Some((
+            self.document().clone(),
+            self.layer().filter(|_| is_still)?.id.clone(),
+            self.frame(),
+            self.stage(),
+        ))
+    }
+
+    fn sees_same(&self) -> bool {
+        self.sight().zip(self.sheet.sight.as_ref()).is_some_and(|(now, then)| {
+            Arc::ptr_eq(&now.0, &then.0) && (&now.1, now.2, &now.3) == (&then.1, then.2, &then.3)
+        })
+    }
+
+    /// One search runs at a time, so scrubbing never queues them up.
+    pub(super) fn look_for_gaps(&mut self) {
+        if let Some(search) = self.sheet.search.take_if(|search| search.is_finished()) {
+            self.sheet.gaps = search.join().ok();
+        }
+        if let Some(sight) = self.sight().filter(|_| self.sheet.search.is_none() && !self.sees_same()) {
+            self.sheet.sight = Some(sight.clone());
+            let (document, layer, frame, stage) = sight;
+            let find = move || {
+                document
+                    .layer(&layer)
+                    .map_or(Vec::new(), |layer| gaps(&Frame::staged(&document, frame, &stage), layer))
+            };
+            self.sheet.search = Some(std::thread::spawn(find));
+        }
+    }
+}

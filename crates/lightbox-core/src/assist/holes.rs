@@ -1,0 +1,265 @@
+//! Where a part has no art in the bind pose, though its body goes on there under another part.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::fit::{fit, is_copy};
+use crate::Id;
+use crate::document::{Drawing, Form, Layer, Mark};
+use crate::evaluate::Frame;
+use crate::geometry::Rect;
+use crate::geometry::contour::{Contour, hull, signed_area};
+use crate::query::Cover;
+use crate::rig::Motion;
+use crate::skin::{LAP, moved};
+
+/// A mark is a bone's art if that has so much of its weight, or the most.
+const SHARE: f64 = 0.3;
+const MOST_CELLS: f64 = 1e5;
+/// A hole is at least so many pixels in radius, and this share of its part's.
+const THINNEST: [f64; 2] = [2.5, 0.12];
+/// With more of its border outlined than this, a space is a bay that was meant.
+const MOST_OUTLINED: f64 = 0.6;
+/// The error of a fit past which a view shows something else.
+const WORST_FIT: f64 = 0.08;
+
+/// A mark as it shows. Those of higher layers have an infinite depth.
+pub(super) struct Shown<'a> {
+    pub mark: &'a Arc<Mark>,
+    pub form: Form,
+    pub bounds: Rect,
+    pub depth: f64,
+    /// The bones whose art it is, the strongest first.
+    pub bones: Vec<&'a Id>,
+}
+
+fn bones_of(mark: &Mark) -> Vec<&Id> {
+    let mean = mark.weights.as_ref().map(|weights| weights.mean()).unwrap_or_default();
+    let others = mean.iter().filter(|&(bone, weight)| weight >= SHARE && Some(bone) != mean.strongest());
+    mean.strongest().into_iter().chain(others.map(|own| own.0)).collect()
+}
+
+/// The marks of a drawing, and of the layers above its own.
+pub(super) fn shown<'a>(frame: &Frame<'a>, layer: &Layer, drawing: &'a Drawing) -> Vec<Shown<'a>> {
+    let above = frame
+        .document
+        .layers
+        .iter()
+        .skip_while(|other| other.id != layer.id)
+        .skip(1)
+        .filter(|other| !other.style.hidden);
+    let drawings = [(drawing, 0.0)]
+        .into_iter()
+        .chain(above.filter_map(|other| Some((&**frame.drawing(other)?, f64::INFINITY))));
+    let marks = drawings.flat_map(|(drawing, lift)| {
+        let posing = frame.posing(drawing);
+        let show = |(mark, form): (&'a Arc<Mark>, Form)| Shown {
+            mark,
+            bounds: form.bounds(),
+            form,
+            depth: posing.depth(mark) + lift,
+            bones: bones_of(mark),
+        };
+        frame.reached(drawing).into_par_iter().map(show).collect::<Vec<_>>()
+    });
+    marks.collect()
+}
+
+impl Shown<'_> {
+    pub fn is_of(&self, bone: &Id) -> bool {
+        self.depth.is_finite() && self.bones.contains(&bone)
+    }
+}
+
+fn is_fill(form: &&Form) -> bool {
+    matches!(form, Form::Fill(_))
+}
+
+fn painted<'a>(grid: &Cover, forms: impl IntoIterator<Item = &'a Form>) -> Cover {
+    let mut cover = grid.with(|_| false);
+    forms.into_iter().for_each(|form| cover.paint(form));
+    cover
+}
+
+fn hull_of<'a>(grid: &Cover, forms: impl IntoIterator<Item = &'a Form>) -> Cover {
+    let mut cover = grid.with(|_| false);
+    cover.add_region(&[hull(forms.into_iter().flat_map(Form::positions).collect())]);
+    cover
+}
+
+/// An empty grid with room round `bounds`.
+pub(super) fn grid_over(bounds: Rect) -> Cover {
+    let scale = (MOST_CELLS / bounds.grown(4.0 * LAP).size().element_product()).sqrt().min(1.5);
+    Cover::new(bounds.grown(4.0 * LAP + 4.0 / scale), scale)
+}
+
+/// What is inside some art: its fills, or if it is not coloured in, all that its lines enclose. And whether it is.
+fn inside(grid: &Cover, forms: &[&Form]) -> (Cover, bool) {
+    let fills = painted(grid, forms.iter().copied().filter(is_fill));
+    if 5 * fills.count() > 2 * hull_of(grid, forms.iter().copied()).count() {
+        (fills, true)
+    } else {
+        (painted(grid, forms.iter().copied()).solid(), false)
+    }
+}
+
+/// What hides a bone's art at `depth`, near `bounds`. A part that is only lines hides all within their hull.
+pub(super) fn front(grid: &Cover, bounds: Rect, marks: &[Shown], bone: &Id, depth: f64) -> Cover {
+    let others = marks.iter().filter(|other| other.depth >= depth && !other.is_of(bone));
+    let filled = BTreeSet::from_iter(
+        others
+            .clone()
+            .filter(|own| is_fill(&&own.form))
+            .flat_map(|own| own.mark.weights.iter().flat_map(|own| own.bones())),
+    );
+    let (mut cover, mut lines) = (grid.with(|_| false), BTreeMap::<&Id, (Rect, Vec<&Form>)>::new());
+    for other in others {
+        match other.bones.first().filter(|part| !filled.contains(*part)) {
+            Some(part) => {
+                let own = lines.entry(part).or_insert((Rect::EMPTY, Vec::new()));
+                own.0 = own.0.union(other.bounds);
+                own.1.push(&other.form);
+            }
+            None if other.bounds.overlaps(bounds) => cover.paint(&other.form),
+            None => {}
+        }
+    }
+    for (_, forms) in lines.into_values().filter(|own| own.0.overlaps(bounds)) {
+        cover.add_region(&[hull(forms.into_iter().flat_map(Form::positions).collect())]);
+    }
+    cover
+}
+
+/// All of it lies in the bind pose.
+pub(crate) struct Hole {
+    pub bone: Id,
+    /// The marks of its part.
+    pub art: Vec<Arc<Mark>>,
+    pub outline: Contour,
+    /// How far new marks go, so that they lap over the old.
+    pub reach: Contour,
+    /// The view whose part fits best, and the marks that only it has, laid over the rig.
+    pub lent: Option<(Id, Vec<Mark>)>,
+}
+
+/// `marks` show in `rest`.
+pub(super) fn holes(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>]) -> Vec<Hole> {
+    let bones = Vec::from_iter(BTreeSet::from_iter(
+        marks.iter().filter(|own| own.depth.is_finite()).filter_map(|own| own.bones.first().copied()),
+    ));
+    let mut found: Vec<Hole> =
+        bones.into_par_iter().flat_map_iter(|bone| holes_of(rest, marks, views, bone)).collect();
+    found.sort_by(|a, b| signed_area(&b.outline).total_cmp(&signed_area(&a.outline)));
+    // Two bones that share a fill both find its hole.
+    let mut holes: Vec<Hole> = Vec::new();
+    for hole in found {
+        let is_known = |other: &Hole| {
+            other.art.iter().any(|mark| hole.art.iter().any(|own| Arc::ptr_eq(own, mark)))
+                && !crate::geometry::contour::intersection(
+                    std::slice::from_ref(&other.outline),
+                    std::slice::from_ref(&hole.outline),
+                )
+                .is_empty()
+        };
+        if !holes.iter().any(is_known) {
+            holes.push(hole);
+        }
+    }
+    holes
+}
+
+fn holes_of(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>], bone: &Id) -> Vec<Hole> {
+    let own = Vec::from_iter(marks.iter().filter(|mark| mark.is_of(bone)));
+    let (forms, lent) = (Vec::from_iter(own.iter().map(|own| &own.form)), lent(marks, &own, views));
+    let lent_forms = Vec::from_iter(
+        lent.iter().filter(|lent| lent.is_part).flat_map(|lent| &lent.marks).map(|mark| &mark.form),
+    );
+    let bounds = forms.iter().chain(&lent_forms).map(|form| form.bounds()).fold(Rect::EMPTY, Rect::union);
+    let grid = grid_over(bounds);
+    let (art, is_coloured) = inside(&grid, &forms);
+    let (hull, on_sheet) = (
+        hull_of(&grid, forms.iter().copied().filter(|form| !is_coloured || is_fill(form))),
+        inside(&grid, &lent_forms).0,
+    );
+    // An outline that closes has no hole, whatever its shape.
+    let may_be_open = is_coloured || 2 * art.count() < hull.count();
+    let missing = grid.with(|cell| (may_be_open && hull.has(cell) || on_sheet.has(cell)) && !art.has(cell));
+    let radius =
+        THINNEST[0].max(THINNEST[1] * f64::from(art.depths().into_iter().fold(0.0, f32::max)) / grid.scale);
+    if missing.depths().into_iter().all(|depth| f64::from(depth) <= radius * grid.scale) {
+        return Vec::new();
+    }
+    let hidden = front(&grid, bounds, marks, bone, rest.showing.depth(bone));
+    let mut patches = grid.with(|cell| missing.has(cell) && hidden.has(cell)).patches(radius);
+    if is_coloured && !patches.is_empty() {
+        let lines = painted(&grid, forms.iter().copied().filter(|form| !is_fill(form)));
+        patches.retain(|patch| {
+            let border = Vec::from_iter(
+                (0..grid.grid.walls.len())
+                    .filter(|&cell| patch.has(cell) && grid.grid.beside(cell).any(|next| art.has(next))),
+            );
+            border.iter().filter(|&&cell| lines.has(cell)).count() as f64
+                <= MOST_OUTLINED * border.len() as f64
+        });
+    }
+    let outline =
+        |cover: &Cover| cover.contours().into_iter().max_by(|a, b| signed_area(a).total_cmp(&signed_area(b)));
+    let hole = |patch: Cover| {
+        let (near, far) = (patch.grown(LAP), patch.grown(3.0 * LAP));
+        let is_new = |mark: &&Mark| {
+            !own.iter().any(|own| is_copy(own.mark, mark) && erasures(own.mark) == erasures(mark))
+        };
+        Some(Hole {
+            bone: bone.clone(),
+            art: own.iter().map(|own| own.mark.clone()).collect(),
+            outline: outline(&patch)?,
+            reach: outline(&grid.with(|cell| near.has(cell) || far.has(cell) && hidden.has(cell)))?,
+            lent: lent
+                .as_ref()
+                .map(|lent| (lent.view.clone(), lent.marks.iter().filter(is_new).cloned().collect())),
+        })
+    };
+    patches.into_iter().filter_map(hole).collect()
+}
+
+fn erasures(mark: &Mark) -> usize {
+    if let Form::Stroke(stroke) = &mark.form { stroke.erasures.len() } else { 0 }
+}
+
+struct Lent {
+    view: Id,
+    marks: Vec<Mark>,
+    /// Whether they are one part, and not a whole view that is uncut.
+    is_part: bool,
+}
+
+fn lent(all: &[Shown], own: &[&Shown], views: &[Arc<Layer>]) -> Option<Lent> {
+    let (bones, part) = (
+        BTreeSet::from_iter(own.iter().flat_map(|own| own.bones.iter().copied())),
+        Vec::from_iter(own.iter().map(|own| (&**own.mark, &own.form))),
+    );
+    let fits = views.iter().filter_map(|view| {
+        let drawing = view.drawings.get(&0)?;
+        let is_part = drawing.is_bound();
+        let marks = Vec::from_iter(
+            drawing
+                .marks
+                .iter()
+                .map(|mark| &**mark)
+                .filter(|mark| !is_part || mark.part().is_some_and(|part| bones.contains(part))),
+        );
+        let whole = (!is_part)
+            .then(|| Vec::from_iter(all.iter().filter(|own| own.depth.is_finite()).map(|own| &own.form)));
+        Some((fit(&marks, &part, whole.as_deref())?, marks, view, is_part))
+    });
+    let (fit, marks, view, is_part) =
+        fits.filter(|own| own.0.error < WORST_FIT).min_by(|a, b| a.0.error.total_cmp(&b.0.error))?;
+    let motion = Motion::of_similarity(fit.transform);
+    let laid = |mark: &Mark| Mark {
+        swatch: mark.swatch.clone(),
+        ..Mark::new(mark.id.clone(), moved(&mark.form, &motion))
+    };
+    Some(Lent { view: view.id.clone(), marks: marks.into_iter().map(laid).collect(), is_part })
+}
