@@ -54,14 +54,11 @@ impl<'a> Survey<'a> {
             (shown(&survey.rest, layer, &survey.thawed), shown(&survey.now, layer, drawing));
         let is_posed =
             before.len() != after.len() || before.iter().zip(&after).any(|(a, b)| a.bounds != b.bounds);
-        let posing = survey.now.posing(drawing);
+
         let uncovered = |hole: Hole| {
             let outline = survey.posed(&hole, &hole.outline)?;
             let (grid, bounds) = (grid_over(outline.bounds()), outline.bounds());
-            let (mut whole, hidden) = (
-                grid.with(|_| false),
-                front(&grid, bounds, &after, &hole.bone, posing.showing.depth(&hole.bone)),
-            );
+            let (mut whole, hidden) = (grid.with(|_| false), front(&grid, bounds, &after, &hole.part));
             whole.add_region(&[outline.positions()]);
             let contours = Vec::from_iter(
                 grid.with(|cell| whole.has(cell) && !hidden.has(cell))
@@ -81,7 +78,7 @@ impl<'a> Survey<'a> {
             (!gap.contours.is_empty()).then_some((hole, gap))
         };
         let found = if is_posed {
-            holes(&survey.rest, &before, views).into_par_iter().filter_map(uncovered).collect()
+            holes(&before, views).into_par_iter().filter_map(uncovered).collect()
         } else {
             Vec::new()
         };

@@ -68,9 +68,20 @@ pub(super) fn shown<'a>(frame: &Frame<'a>, layer: &Layer, drawing: &'a Drawing) 
 }
 
 impl Shown<'_> {
-    pub fn is_of(&self, bone: &Id) -> bool {
-        self.depth.is_finite() && self.bones.contains(&bone)
+    fn is_of(&self, part: &[Id]) -> bool {
+        self.depth.is_finite() && self.bones.first().is_some_and(|bone| part.contains(bone))
     }
+}
+
+/// Each bone, with those that it shares marks with.
+fn parts(marks: &[Shown]) -> BTreeSet<Vec<Id>> {
+    let mut parts = BTreeMap::<&Id, BTreeSet<&Id>>::new();
+    for own in marks.iter().filter(|own| own.depth.is_finite()) {
+        own.bones.iter().for_each(|bone| parts.entry(bone).or_default().extend(&own.bones));
+    }
+    let is_widest =
+        |part: &&BTreeSet<&Id>| parts.values().all(|other| other == *part || !other.is_superset(part));
+    parts.values().filter(is_widest).map(|part| part.iter().map(|&bone| bone.clone()).collect()).collect()
 }
 
 fn is_fill(form: &&Form) -> bool {
@@ -105,9 +116,10 @@ fn inside(grid: &Cover, forms: &[&Form]) -> (Cover, bool) {
     }
 }
 
-/// What hides a bone's art at `depth`, near `bounds`. A part that is only lines hides all within their hull.
-pub(super) fn front(grid: &Cover, bounds: Rect, marks: &[Shown], bone: &Id, depth: f64) -> Cover {
-    let others = marks.iter().filter(|other| other.depth >= depth && !other.is_of(bone));
+/// What hides a part's art, near `bounds`. A part that is only lines hides all within their hull.
+pub(super) fn front(grid: &Cover, bounds: Rect, marks: &[Shown], part: &[Id]) -> Cover {
+    let depth = marks.iter().filter(|own| own.is_of(part)).map(|own| own.depth).fold(f64::INFINITY, f64::min);
+    let others = marks.iter().filter(|other| other.depth >= depth && !other.is_of(part));
     let filled = BTreeSet::from_iter(
         others
             .clone()
@@ -134,6 +146,8 @@ pub(super) fn front(grid: &Cover, bounds: Rect, marks: &[Shown], bone: &Id, dept
 
 /// All of it lies in the bind pose.
 pub(crate) struct Hole {
+    /// The bones of its part, and the one of them that has most of the art.
+    pub part: Vec<Id>,
     pub bone: Id,
     /// The marks of its part.
     pub art: Vec<Arc<Mark>>,
@@ -144,15 +158,12 @@ pub(crate) struct Hole {
     pub lent: Option<(Id, Vec<Mark>)>,
 }
 
-/// `marks` show in `rest`.
-pub(super) fn holes(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>]) -> Vec<Hole> {
-    let bones = Vec::from_iter(BTreeSet::from_iter(
-        marks.iter().filter(|own| own.depth.is_finite()).filter_map(|own| own.bones.first().copied()),
-    ));
+/// `marks` lie in the bind pose.
+pub(super) fn holes(marks: &[Shown], views: &[Arc<Layer>]) -> Vec<Hole> {
     let mut found: Vec<Hole> =
-        bones.into_par_iter().flat_map_iter(|bone| holes_of(rest, marks, views, bone)).collect();
+        Vec::from_iter(parts(marks)).par_iter().flat_map_iter(|part| holes_of(marks, views, part)).collect();
     found.sort_by(|a, b| signed_area(&b.outline).total_cmp(&signed_area(&a.outline)));
-    // Two bones that share a fill both find its hole.
+    // Two parts that share a fill both find its hole.
     let mut holes: Vec<Hole> = Vec::new();
     for hole in found {
         let is_known = |other: &Hole| {
@@ -170,9 +181,14 @@ pub(super) fn holes(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>]) -> Vec<
     holes
 }
 
-fn holes_of(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>], bone: &Id) -> Vec<Hole> {
-    let own = Vec::from_iter(marks.iter().filter(|mark| mark.is_of(bone)));
-    let (forms, lent) = (Vec::from_iter(own.iter().map(|own| &own.form)), lent(marks, &own, views));
+fn holes_of(marks: &[Shown], views: &[Arc<Layer>], part: &[Id]) -> Vec<Hole> {
+    let own = Vec::from_iter(marks.iter().filter(|mark| mark.is_of(part)));
+    let Some(largest) =
+        own.iter().max_by(|a, b| a.bounds.size().length().total_cmp(&b.bounds.size().length()))
+    else {
+        return Vec::new();
+    };
+    let (forms, lent) = (Vec::from_iter(own.iter().map(|own| &own.form)), lent(marks, &own, part, views));
     let lent_forms = Vec::from_iter(
         lent.iter().filter(|lent| lent.is_part).flat_map(|lent| &lent.marks).map(|mark| &mark.form),
     );
@@ -191,7 +207,7 @@ fn holes_of(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>], bone: &Id) -> V
     if missing.depths().into_iter().all(|depth| f64::from(depth) <= radius * grid.scale) {
         return Vec::new();
     }
-    let hidden = front(&grid, bounds, marks, bone, rest.showing.depth(bone));
+    let hidden = front(&grid, bounds, marks, part);
     let mut patches = grid.with(|cell| missing.has(cell) && hidden.has(cell)).patches(radius);
     if is_coloured && !patches.is_empty() {
         let lines = painted(&grid, forms.iter().copied().filter(|form| !is_fill(form)));
@@ -207,15 +223,18 @@ fn holes_of(rest: &Frame, marks: &[Shown], views: &[Arc<Layer>], bone: &Id) -> V
     let outline =
         |cover: &Cover| cover.contours().into_iter().max_by(|a, b| signed_area(a).total_cmp(&signed_area(b)));
     let hole = |patch: Cover| {
-        let (near, far) = (patch.grown(LAP), patch.grown(3.0 * LAP));
+        let (near, far, under) = (patch.grown(LAP), patch.grown(3.0 * LAP), hidden.depths());
         let is_new = |mark: &&Mark| {
             !own.iter().any(|own| is_copy(own.mark, mark) && erasures(own.mark) == erasures(mark))
         };
         Some(Hole {
-            bone: bone.clone(),
+            part: part.to_vec(),
+            bone: largest.bones[0].clone(),
             art: own.iter().map(|own| own.mark.clone()).collect(),
             outline: outline(&patch)?,
-            reach: outline(&grid.with(|cell| near.has(cell) || far.has(cell) && hidden.has(cell)))?,
+            reach: outline(&grid.with(|cell| {
+                near.has(cell) || far.has(cell) && f64::from(under[cell]) > 1.5 * LAP * grid.scale
+            }))?,
             lent: lent
                 .as_ref()
                 .map(|lent| (lent.view.clone(), lent.marks.iter().filter(is_new).cloned().collect())),
@@ -235,11 +254,8 @@ struct Lent {
     is_part: bool,
 }
 
-fn lent(all: &[Shown], own: &[&Shown], views: &[Arc<Layer>]) -> Option<Lent> {
-    let (bones, part) = (
-        BTreeSet::from_iter(own.iter().flat_map(|own| own.bones.iter().copied())),
-        Vec::from_iter(own.iter().map(|own| (&**own.mark, &own.form))),
-    );
+fn lent(all: &[Shown], own: &[&Shown], bones: &[Id], views: &[Arc<Layer>]) -> Option<Lent> {
+    let part = Vec::from_iter(own.iter().map(|own| (&**own.mark, &own.form)));
     let fits = views.iter().filter_map(|view| {
         let drawing = view.drawings.get(&0)?;
         let is_part = drawing.is_bound();
