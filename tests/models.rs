@@ -131,7 +131,7 @@ fn a_good_reply_is_a_draft_until_it_is_accepted_as_one_step() {
                 && head.contains("anthropic-version") == (api == Api::Anthropic)
         );
         assert!(
-            pictures == 2
+            pictures == 3
                 && body["model"] == "painter"
                 && facts["gaps"][0]["part"] == "torso"
                 && facts["marks"][1]["stroke"].as_str().unwrap().starts_with("112,200 80,200")

@@ -18,7 +18,7 @@ pub fn fox() -> Document {
 fn the_fox_is_one_layer_that_changes_depths_and_symbols_as_it_runs() {
     let fox = fox();
     let frames = Vec::from_iter((0..fox.frame_count()).map(|number| Frame::new(&fox, number).showing));
-    assert!(fox.layers.len() == 1 && fox.layers[0].drawings.len() == 1);
+    assert!(fox.art_layers().len() == 1 && fox.layers[0].drawings.len() == 1);
     assert_eq!(
         BTreeSet::from_iter(frames.iter().map(|frame| frame.depth(&"forearm.L".into()) > 0.0)).len(),
         2

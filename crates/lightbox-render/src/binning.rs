@@ -8,7 +8,7 @@ use lightbox_core::geometry::Rect;
 use rayon::prelude::*;
 
 use crate::look::{WIDEST_FRINGE, fringe};
-use crate::{Tiles, View};
+use crate::{TILE, Tiles, View};
 
 /// Items binned by one task. Fewer than this in all are not worth waking a thread for.
 const ITEMS_PER_TASK: usize = 256;
@@ -30,6 +30,20 @@ pub(crate) struct Entry {
     pub item: u32,
     pub first_run: u32,
     pub end_run: u32,
+    /// Where the box of its first run is, among those of its task.
+    first_box: u32,
+}
+
+/// The left, top, right and bottom of the squares of 4 x 4 pixels in which a box holds the centre of a pixel. The last two are just beyond.
+pub(crate) type Squares = [u16; 4];
+
+#[inline]
+pub(crate) fn squares(pixels: Rect) -> Squares {
+    let corners = glam::DVec4::from((pixels.min + 0.5, pixels.max + 3.5)) * 0.25;
+    // Adding so much leaves a whole number in the low bits, which is faster than a cast.
+    (corners.max(glam::DVec4::ZERO).min(glam::DVec4::splat(65_000.0)) * 65_536.0 + (1u64 << 52) as f64)
+        .to_array()
+        .map(|own| (own.to_bits() >> 16) as u16)
 }
 
 impl Entry {
@@ -42,6 +56,8 @@ pub(crate) struct Bins<'a> {
     /// Sheets bottom first, and within each, front first.
     pub items: Vec<Binned<'a>>,
     entries: Vec<Entry>,
+    /// For each task, the box of each run of its items.
+    boxes: Vec<Vec<Squares>>,
     /// Where each tile's entries start, and where the last tile's end.
     starts: Vec<u32>,
 }
@@ -50,7 +66,7 @@ impl<'a> Bins<'a> {
     pub fn new(list: &'a DisplayList, view: &View, tiles: &Tiles) -> Self {
         let items = items_near(list, view, tiles);
         let bin = |(task, items): (usize, &[Binned])| bin_items(items, task * ITEMS_PER_TASK, view, tiles);
-        let found: Vec<Vec<(u32, Entry)>> = items.par_chunks(ITEMS_PER_TASK).enumerate().map(bin).collect();
+        let (found, boxes): (Vec<_>, _) = items.par_chunks(ITEMS_PER_TASK).enumerate().map(bin).unzip();
 
         // A counting sort by tile, which keeps the painting order.
         let mut starts = vec![0; tiles.grid().element_product() as usize + 1];
@@ -65,7 +81,13 @@ impl<'a> Bins<'a> {
             starts[tile as usize] -= 1;
             entries[starts[tile as usize] as usize] = entry;
         }
-        Self { items, entries, starts }
+        Self { items, entries, boxes, starts }
+    }
+
+    /// One for each of the entry's runs; for a region, one for all.
+    #[inline]
+    pub fn boxes(&self, entry: &Entry) -> &[Squares] {
+        &self.boxes[entry.item as usize / ITEMS_PER_TASK][entry.first_box as usize..]
     }
 
     pub fn entries(&self, tile: usize) -> &[Entry] {
@@ -105,27 +127,46 @@ fn items_near<'a>(list: &'a DisplayList, view: &View, tiles: &Tiles) -> Vec<Binn
     items
 }
 
-fn bin_items(items: &[Binned], first_item: usize, view: &View, tiles: &Tiles) -> Vec<(u32, Entry)> {
-    let mut found: Vec<(u32, Entry)> = Vec::new();
-    let mut latest = vec![u32::MAX; tiles.grid().element_product() as usize];
+fn bin_items(
+    items: &[Binned],
+    first_item: usize,
+    view: &View,
+    tiles: &Tiles,
+) -> (Vec<(u32, Entry)>, Vec<Squares>) {
+    let (mut found, mut boxes) =
+        (Vec::<(u32, Entry)>::with_capacity(6 * items.len()), Vec::with_capacity(16 * items.len()));
+    let (mut latest, grid) = (vec![u32::MAX; tiles.grid().element_product() as usize], tiles.grid());
     for (item, Binned { shape, .. }) in (first_item as u32..).zip(items) {
         let fringe = fringe(shape);
         let mut add = |bounds: Rect, first_run: u32, end_run: u32| {
-            Tiles::under(tiles.grid(), view.reach(bounds, fringe), |tile| {
-                match found.get_mut(latest[tile] as usize) {
-                    Some((_, entry)) if entry.item == item => entry.end_run = end_run,
-                    _ if tiles.has(tile) => {
-                        latest[tile] = found.len() as u32;
-                        found.push((tile as u32, Entry { item, first_run, end_run }));
+            let own = squares(view.reach(bounds, fringe));
+            let [left, top, right, bottom] = own.map(u32::from);
+            let (first_box, side) = (boxes.len() as u32, TILE / 4);
+            boxes.push(own);
+            let span = [
+                left / side,
+                top / side,
+                right.div_ceil(side).min(grid.x),
+                bottom.div_ceil(side).min(grid.y),
+            ];
+
+            for row in span[1]..span[3] {
+                for tile in (row * grid.x + span[0]..row * grid.x + span[2]).map(|tile| tile as usize) {
+                    match found.get_mut(latest[tile] as usize) {
+                        Some((_, entry)) if entry.item == item => entry.end_run = end_run,
+                        _ if tiles.has(tile) => {
+                            latest[tile] = found.len() as u32;
+                            found.push((tile as u32, Entry { item, first_run, end_run, first_box }));
+                        }
+                        _ => {}
                     }
-                    _ => {}
                 }
-            });
+            }
         };
         match shape.figure {
             Figure::Stamps(_) => (0..).zip(&shape.runs).for_each(|(run, &bounds)| add(bounds, run, run + 1)),
             Figure::Region(_) => add(shape.bounds, 0, shape.runs.len() as u32),
         }
     }
-    found
+    (found, boxes)
 }

@@ -58,7 +58,7 @@ pub fn fitted(document: &Document, longest: u32) -> View {
     view_of(Rect { min: DVec2::ZERO, max: size }, f64::from(longest).min(size.max_element()))
 }
 
-fn view_of(area: Rect, longest: f64) -> View {
+pub(super) fn view_of(area: Rect, longest: f64) -> View {
     let scale = longest / area.size().max_element();
     let transform = DAffine2::from_scale(DVec2::splat(scale)) * DAffine2::from_translation(-area.min);
     View { transform, size: (area.size() * scale).round().max(DVec2::ONE).as_uvec2(), premultiplied: false }

@@ -3,6 +3,7 @@
 use lightbox_core::Document;
 use lightbox_core::assist::{Brief, Task};
 use lightbox_core::evaluate::Frame;
+use lightbox_core::geometry::Rect;
 
 use super::{Errand, pictures};
 
@@ -63,23 +64,37 @@ pub(super) fn of(errand: &Errand, document: &Document, brief: &Brief) -> Prompt 
         .keys
         .iter()
         .map(|&key| (format!("The key at frame {key}:"), shot(Frame::new(document, key), &[])));
-    // A drawing that only holds here is not this frame's.
+    // Bones show plainly only on bare paper.
     let without = Document {
-        layers: document
-            .layers
-            .iter()
-            .filter(|layer| !with_bones || layer.id != errand.layer)
-            .cloned()
-            .collect(),
+        layers: document.layers.iter().filter(|layer| !with_bones || layer.style.view).cloned().collect(),
         ..document.clone()
     };
     let now = (
         format!("This frame, at {:.3} of the canvas's size:", view.scale()),
         shot(Frame::staged(&without, errand.frame, &brief.stage), &brief.gaps),
     );
+    let around = (!brief.gaps.is_empty())
+        .then(|| Rect::around(brief.gaps.iter().flat_map(|gap| gap.contours.concat())));
+    let close_up = around.map(|area| {
+        let area = area.grown(area.size().max_element() / 2.0 + 16.0);
+        let picture = pictures::frame(
+            &Frame::staged(document, errand.frame, &brief.stage),
+            pictures::view_of(area, VIEW_SIDE.into()),
+            &brief.gaps,
+            false,
+        );
+        (
+            format!(
+                "The gaps, from {:.0},{:.0} to {:.0},{:.0}:",
+                area.min.x, area.min.y, area.max.x, area.max.y
+            ),
+            picture,
+        )
+    });
     let pictures = views
         .chain(keys)
         .chain([now])
+        .chain(close_up)
         .flat_map(|(title, image)| [Part::Text(title), Part::Png(pictures::base64_png(&image))]);
     let note = Some(errand.note.trim())
         .filter(|note| !note.is_empty())

@@ -1,6 +1,5 @@
 //! Times playback, with no pixel or pose carried from one frame to another.
 
-use std::hint::black_box;
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -28,13 +27,7 @@ pub(super) struct Report {
 pub(super) fn run(document: &Document, frames: Range<u32>, backend: Backend) -> Outcome<Report> {
     let view = View::whole(document.canvas.size(), 1.0)?;
     let solve_ms = median_ms(&frames, |number| {
-        let frame = Frame::new(document, number);
-        let drawings = document
-            .layers
-            .iter()
-            .filter(|layer| !layer.style.hidden)
-            .filter_map(|layer| frame.drawing(layer));
-        drawings.for_each(|drawing| drop(frame.pose_marks(drawing, |_, posed| drop(black_box(posed)))));
+        Frame::new(document, number).skin_all();
         Ok(())
     })?;
     let mut evaluator = Evaluator::default();

@@ -5,6 +5,7 @@ use std::time::Instant;
 use glam::DVec2;
 use lightbox_core::Document;
 use lightbox_core::edit::{BakeOn, PaintMode};
+use lightbox_core::geometry::turn;
 
 use serde_json::{Value, json};
 
@@ -17,6 +18,8 @@ use crate::screen::{Screen, paper};
 
 const STROKES: u32 = 9;
 const SAMPLES: u32 = 200;
+/// No tool starts another stroke after so many seconds.
+const PATIENCE: f64 = 1.0;
 
 /// An editor whose view is the whole canvas at its true size.
 struct Bench {
@@ -37,28 +40,74 @@ impl Bench {
 
     /// Drags waves of 600 px across the middle of the canvas, and undoes each.
     fn drag(&mut self, tool: Tool, samples: u32) -> Value {
-        self.editor.use_tool(tool);
-        let (middle, mut times) = (self.editor.viewport.middle(), [const { Vec::new() }; 3]);
-        for stroke in 0..STROKES {
+        let middle = self.editor.viewport.middle();
+        self.drag_along(tool, samples, |stroke, step| {
+            middle
+                + DVec2::new(
+                    3.0 * step - 300.0,
+                    40.0 * (step / 15.0).sin() + 50.0 * ((stroke + 5.0) % 9.0) - 300.0,
+                )
+        })
+    }
+
+    /// `place` takes the number of a stroke and of a sample to a place on the screen.
+    fn drag_along(&mut self, tool: Tool, samples: u32, place: impl Fn(f64, f64) -> DVec2) -> Value {
+        self.milliseconds(|editor| editor.use_tool(tool));
+        let (began, mut times) = (Instant::now(), [const { Vec::new() }; 3]);
+        for stroke in
+            (0..STROKES).take_while(|&stroke| stroke == 0 || began.elapsed().as_secs_f64() < PATIENCE)
+        {
             let event = |phase, step: u32| {
-                let offset = DVec2::new(
-                    3.0 * f64::from(step) - 300.0,
-                    40.0 * (f64::from(step) / 15.0).sin() + 50.0 * f64::from(stroke) - 300.0,
-                );
                 [Event {
                     phase,
-                    sample: Sample { position: middle + offset, pressure: Some(0.8), ..Sample::default() },
+                    sample: Sample {
+                        position: place(stroke.into(), step.into()),
+                        pressure: Some(0.8),
+                        ..Sample::default()
+                    },
                 }]
             };
+            let before = self.editor.session.history.document().clone();
             for step in 0..samples {
                 let phase = if step == 0 { Phase::Down(Button::Tip) } else { Phase::Move };
                 times[0].push(self.milliseconds(|editor| editor.pointer(event(phase, step))));
             }
             times[1].push(self.milliseconds(|editor| editor.pointer(event(Phase::Up(Button::Tip), samples))));
-            times[2].push(self.milliseconds(|editor| _ = editor.run(Command::Undo)));
+            self.milliseconds(Editor::wait_for_job);
+            if !std::sync::Arc::ptr_eq(&before, self.editor.session.history.document()) {
+                times[2].push(self.milliseconds(|editor| _ = editor.run(Command::Undo)));
+            }
         }
-        let [sample, pen_up, undo] = times.map(median);
-        json!({"sampleMs": sample, "penUpMs": pen_up, "undoMs": undo})
+        let worst = times[0].iter().copied().fold(0.0, f64::max);
+        let [sample, pen_up, undo] = times.map(|own| (!own.is_empty()).then(|| median(own)));
+        json!({"sampleMs": sample, "worstMs": median(vec![worst]), "penUpMs": pen_up, "undoMs": undo})
+    }
+
+    /// Selecting, moving, panning and posing.
+    fn handle(&mut self, report: &mut Value) {
+        let (middle, viewport) = (self.editor.viewport.middle(), self.editor.viewport);
+        let circle = |center: DVec2, radius: f64, step: f64| center + turn(9.0 * step) * radius;
+        report["Lasso"] =
+            self.drag_along(Tool::Lasso, 40, |stroke, step| circle(middle, 250.0 - stroke * 0.1, step));
+        self.editor.select([]);
+        report["Select and Move"] = self.drag_along(Tool::Select, 40, |_, step| middle + step);
+        self.editor.select([]);
+        report["Pan"] = self.drag_along(Tool::Hand, 20, |_, step| circle(middle, 50.0, 2.0 * step));
+        self.editor.viewport = viewport;
+        self.editor.viewport.zoom_about(middle, 64.0);
+        report["Pan at 6400%"] = self.drag_along(Tool::Hand, 20, |_, step| circle(middle, 50.0, 2.0 * step));
+        self.editor.viewport = viewport;
+        let (frame, armature) = (self.editor.posed(), &self.editor.document().armature);
+        let mut hands = armature
+            .bones
+            .iter()
+            .filter(|bone| armature.art_children(&bone.id).next().is_none() && !bone.control);
+        if let Some(hand) = hands.nth(1).or(armature.bones.last()).map(|bone| frame.skeleton.segment(bone)) {
+            let place = |_, step: f64| {
+                viewport.to_screen().transform_point2(hand.0 + (hand.at(0.7) - hand.0).rotate(turn(step)))
+            };
+            report["Pose a Hand"] = self.drag_along(Tool::Pose, 40, place);
+        }
     }
 }
 
@@ -83,6 +132,7 @@ pub(super) fn run(document: Document) -> Value {
     for (tool, samples) in [(Tool::Eraser, SAMPLES / 2), (Tool::Repair, SAMPLES / 8), (Tool::Fill, 1)] {
         report[Command::Use(tool).info().label] = bench.drag(tool, samples);
     }
+    bench.handle(&mut report);
     let (onion, frames) = (Command::Time(OnTime::Toggle(Switch::Onion)), bench.editor.timeline_length());
     bench.milliseconds(|editor| _ = editor.run(onion));
     // Short of the frames that the first skins wrapped round to, so that every step has one to draw.

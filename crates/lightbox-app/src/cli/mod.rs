@@ -30,7 +30,13 @@ type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 pub fn run() -> ExitCode {
     let Args { file, command } = Args::parse();
     let outcome = match command {
-        Some(command) => execute(command),
+        Some(command @ (Command::Mcp { .. } | Command::Bench { gestures: true, .. })) => execute(command),
+        // As one of the pool's threads, this one need not be woken after each parallel step.
+        Some(command) => rayon::ThreadPoolBuilder::new()
+            .use_current_thread()
+            .build_global()
+            .map_err(Into::into)
+            .and_then(|()| execute(command)),
         None => crate::gui::run(file.as_deref()),
     };
     outcome.map_or_else(

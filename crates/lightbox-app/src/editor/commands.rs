@@ -223,7 +223,7 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("Sheet", "Fill Gaps from the Sheet Alone", &[], Command::Sheet(OnSheet::Borrow)),
     row("Sheet", "Draft This Part or Stop", &[], Command::Sheet(OnSheet::DraftFocus)).parted(),
     row("Sheet", "Draft This Inbetween", &[], Command::Sheet(OnSheet::DraftInbetween)),
-    row("Sheet", "Draft This Frame from the Skeleton", &[], Command::Sheet(OnSheet::DraftFrame)),
+    row("Sheet", "Draft from the Skeleton", &[], Command::Sheet(OnSheet::DraftFrame)),
     row("Sheet", "Set Up an AI Model…", &[], Command::Show(Pane::Model)),
     row("", "Accept the Draft", &[], Command::Sheet(OnSheet::Accept)),
     row("", "Reject the Draft", &[], Command::Sheet(OnSheet::Reject)),

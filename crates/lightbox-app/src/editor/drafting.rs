@@ -84,7 +84,9 @@ impl Editor {
         let is_new = own.draft.is_none();
         match own.update(self.session.history.document()) {
             Ok(()) if is_new && own.draft.is_some() => {
-                self.go_to(own.errand.frame);
+                if self.frame() != own.errand.frame {
+                    self.go_to(own.errand.frame);
+                }
                 (self.playback, self.errand) = (None, Some(own));
             }
             Ok(()) => self.errand = Some(own),

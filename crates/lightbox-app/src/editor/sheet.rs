@@ -102,6 +102,13 @@ impl Editor {
         };
         let fresh =
             AddView::empty(["Side", "Front", "Back"].into_iter().find(is_free).unwrap_or("View").into());
+        // The tools that show the bind pose would hide the test pose, and so its gaps.
+        if matches!(action, OnSheet::FillGaps | OnSheet::Borrow)
+            && self.workspace == Workspace::Rig
+            && self.tool.needs_bind_pose()
+        {
+            self.tool = super::tools::Tool::Pose;
+        }
         match action {
             OnSheet::Show => self.sheet.is_open ^= true,
             OnSheet::NewView => self.add_view(fresh),

@@ -21,6 +21,7 @@ pub(super) struct Fit {
     pub transform: DAffine2,
     /// How far the lines then lie apart, as a share of the part's size.
     pub error: f64,
+    pub is_copy: bool,
 }
 
 /// Whether one is a copy of the other, point for point.
@@ -58,7 +59,7 @@ pub(super) fn fit(view: &[&Mark], part: &[(&Mark, &Form)], whole: Option<&[&Form
         let transform = to_view.inverse();
         let error =
             pairs.iter().map(|&(own, other)| transform.transform_point2(other).distance(own)).sum::<f64>();
-        return Some(Fit { transform, error: error / pairs.len() as f64 / size });
+        return Some(Fit { transform, error: error / pairs.len() as f64 / size, is_copy: true });
     }
     let (segments, (view_center, view_size)) =
         (lines(view.iter().map(|mark| &mark.form), SEGMENTS), extent(view.iter().map(|mark| &mark.form)));
@@ -89,7 +90,11 @@ pub(super) fn fit(view: &[&Mark], part: &[(&Mark, &Form)], whole: Option<&[&Form
             (to_view * DAffine2::from_scale(DVec2::new(hand, 1.0)) * DAffine2::from_translation(-center))
                 .inverse();
         // A torso fits nearly as well upside down or mirrored, and a sheet seldom has it so.
-        Some(Fit { transform, error: error + 0.02 * degrees.abs() / 180.0 + 0.005 * f64::from(hand < 0.0) })
+        Some(Fit {
+            transform,
+            error: error + 0.02 * degrees.abs() / 180.0 + 0.005 * f64::from(hand < 0.0),
+            is_copy: false,
+        })
     };
     let turns = &TURNS[..if whole.is_some() { 1 } else { TURNS.len() }];
     turns

@@ -107,19 +107,20 @@ impl<'a> Survey<'a> {
         marks.iter().filter_map(|mark| Some(posing.settled_among(beneath.weigh(mark)?, &hole.art))).collect()
     }
 
-    /// Where in the drawing a hole's new marks go: over its part's fills there, under its lines, and under what hid it.
-    pub fn place(&self, hole: &Hole, marks: &[Arc<Mark>]) -> usize {
+    /// Where in the drawing a hole's new marks go: under its part's art there, and over that part's fills. Both are under what hid it.
+    pub fn places(&self, hole: &Hole, marks: &[Arc<Mark>]) -> [usize; 2] {
         let (posing, bounds) =
             (self.posing(false).2, crate::geometry::Rect::around(hole.reach.iter().copied()));
         let own = rustc_hash::FxHashSet::from_iter(hole.art.iter().map(|mark| &mark.id));
         let is_near = |mark: &Mark| posing.form(mark).may_reach(bounds);
-        let under = marks
-            .iter()
-            .rposition(|mark| own.contains(&mark.id) && matches!(mark.form, Form::Fill(_)) && is_near(mark));
-        let first = marks.iter().position(|mark| own.contains(&mark.id)).unwrap_or(0);
         let hides = |mark: &Arc<Mark>| {
             !own.contains(&mark.id) && posing.depth(mark) == posing.showing.depth(&hole.bone) && is_near(mark)
         };
-        under.map_or(first, |under| under + 1).min(marks.iter().position(hides).unwrap_or(marks.len()))
+        let under = marks.iter().position(|mark| own.contains(&mark.id) && is_near(mark)).unwrap_or(0);
+        let over = marks
+            .iter()
+            .rposition(|mark| own.contains(&mark.id) && matches!(mark.form, Form::Fill(_)) && is_near(mark));
+        [under, over.map_or(under, |over| over + 1)]
+            .map(|place| place.min(marks.iter().position(hides).unwrap_or(marks.len())))
     }
 }

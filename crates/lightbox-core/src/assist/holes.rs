@@ -109,7 +109,7 @@ pub(super) fn grid_over(bounds: Rect) -> Cover {
 /// What is inside some art: its fills, or if it is not coloured in, all that its lines enclose. And whether it is.
 fn inside(grid: &Cover, forms: &[&Form]) -> (Cover, bool) {
     let fills = painted(grid, forms.iter().copied().filter(is_fill));
-    if 5 * fills.count() > 2 * hull_of(grid, forms.iter().copied()).count() {
+    if 5 * fills.count() > hull_of(grid, forms.iter().copied()).count() {
         (fills, true)
     } else {
         (painted(grid, forms.iter().copied()).solid(), false)
@@ -152,8 +152,9 @@ pub(crate) struct Hole {
     /// The marks of its part.
     pub art: Vec<Arc<Mark>>,
     pub outline: Contour,
-    /// How far new marks go, so that they lap over the old.
+    /// How far new marks go, under the old, and the part of that in which lines lie over the old and are still hidden.
     pub reach: Contour,
+    pub hidden: Option<Contour>,
     /// The view whose part fits best, and the marks that only it has, laid over the rig.
     pub lent: Option<(Id, Vec<Mark>)>,
 }
@@ -222,8 +223,12 @@ fn holes_of(marks: &[Shown], views: &[Arc<Layer>], part: &[Id]) -> Vec<Hole> {
     }
     let outline =
         |cover: &Cover| cover.contours().into_iter().max_by(|a, b| signed_area(a).total_cmp(&signed_area(b)));
+    let width = line_width(forms.iter().copied()).unwrap_or(LAP);
     let hole = |patch: Cover| {
-        let (near, far, under) = (patch.grown(LAP), patch.grown(3.0 * LAP), hidden.depths());
+        let (near, far, under) =
+            (patch.grown(LAP), patch.grown(3.0 * LAP + 2.0 / grid.scale), hidden.depths());
+        let hidden =
+            grid.with(|cell| far.has(cell) && f64::from(under[cell]) > (width + 1.0) * grid.scale + 1.0);
         let is_new = |mark: &&Mark| {
             !own.iter().any(|own| is_copy(own.mark, mark) && erasures(own.mark) == erasures(mark))
         };
@@ -232,15 +237,26 @@ fn holes_of(marks: &[Shown], views: &[Arc<Layer>], part: &[Id]) -> Vec<Hole> {
             bone: largest.bones[0].clone(),
             art: own.iter().map(|own| own.mark.clone()).collect(),
             outline: outline(&patch)?,
-            reach: outline(&grid.with(|cell| {
-                near.has(cell) || far.has(cell) && f64::from(under[cell]) > 1.5 * LAP * grid.scale
-            }))?,
+            reach: outline(
+                &grid.with(|cell| near.has(cell) || hidden.has(cell) || far.has(cell) && art.has(cell)),
+            )?,
+            hidden: outline(&hidden),
             lent: lent
                 .as_ref()
                 .map(|lent| (lent.view.clone(), lent.marks.iter().filter(is_new).cloned().collect())),
         })
     };
     patches.into_iter().filter_map(hole).collect()
+}
+
+/// Half the width of the median stroke.
+fn line_width<'a>(forms: impl Iterator<Item = &'a Form>) -> Option<f64> {
+    let half = |form: &Form| {
+        if let Form::Stroke(stroke) = form { Some(stroke.half_width(stroke.len() / 2)) } else { None }
+    };
+    let mut widths = Vec::from_iter(forms.filter_map(half).filter(|&width| width > 0.0));
+    widths.sort_by(f64::total_cmp);
+    widths.get(widths.len() / 2).copied()
 }
 
 fn erasures(mark: &Mark) -> usize {
@@ -272,7 +288,13 @@ fn lent(all: &[Shown], own: &[&Shown], bones: &[Id], views: &[Arc<Layer>]) -> Op
     });
     let (fit, marks, view, is_part) =
         fits.filter(|own| own.0.error < WORST_FIT).min_by(|a, b| a.0.error.total_cmp(&b.0.error))?;
-    let motion = Motion::of_similarity(fit.transform);
+    let mut motion = Motion::of_similarity(fit.transform);
+    // A small view is often drawn with the same pen, so its lines take the weight of those that they continue.
+    let widths =
+        line_width(own.iter().map(|own| &own.form)).zip(line_width(marks.iter().map(|mark| &mark.form)));
+    motion.width = widths
+        .filter(|_| !fit.is_copy)
+        .map_or(motion.width, |(own, other)| (own / other).clamp(motion.width / 4.0, motion.width * 4.0));
     let laid = |mark: &Mark| Mark {
         swatch: mark.swatch.clone(),
         ..Mark::new(mark.id.clone(), moved(&mark.form, &motion))

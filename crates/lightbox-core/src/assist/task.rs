@@ -115,6 +115,11 @@ impl Task {
                 );
             }
             Self::Inbetween | Self::Frame => {
+                Invalid::unless(
+                    !is_live || *self == Self::Inbetween,
+                    "layer",
+                    "the bones already move this layer's drawing; pick an empty layer",
+                )?;
                 let is_free = layer
                     .drawings
                     .get(&number)
@@ -141,11 +146,7 @@ impl Task {
                         "view",
                         "there is no character sheet to draw from; add a view",
                     )?;
-                    Invalid::unless(
-                        !is_live,
-                        "layer",
-                        "the bones already move this layer's drawing; pick an empty layer",
-                    )?;
+
                     keys.extend(
                         layer.drawings.range(..number).rfind(|own| !own.1.marks.is_empty()).map(|own| *own.0),
                     );

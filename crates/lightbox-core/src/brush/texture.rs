@@ -27,6 +27,8 @@ pub struct Mip {
     /// `(width + 1) * (height + 1)` words in rows. The word at (x, y) holds, from its lowest byte, the
     /// texels at (x - 1, y - 1), (x, y - 1), (x - 1, y) and (x, y).
     pub quads: Vec<u32>,
+    /// How far from its middle a sample can be more than 0, where its longer side is 2.
+    pub extent: f32,
 }
 
 impl Texture {
@@ -54,11 +56,12 @@ impl Texture {
     }
 
     fn build_mips(&self, repeats: bool) -> Vec<Mip> {
-        let mut mips = vec![Mip::new(self.width, self.height, &self.texels, repeats)];
+        let shape = glam::Vec2::new(self.width as f32, self.height as f32) * 2.0 / self.longer_side() as f32;
+        let mut mips = vec![Mip::new([self.width, self.height], shape, &self.texels, repeats)];
         let mut level = 1;
         while self.longer_side() >> level >= 2 {
             let (width, height) = ((self.width >> level).max(1), (self.height >> level).max(1));
-            mips.push(Mip::new(width, height, &self.shrunk(width, height), repeats));
+            mips.push(Mip::new([width, height], shape, &self.shrunk(width, height), repeats));
             level += 1;
         }
         mips
@@ -78,7 +81,18 @@ impl Texture {
 }
 
 impl Mip {
-    fn new(width: u32, height: u32, texels: &[u8], repeats: bool) -> Self {
+    fn new([width, height]: [u32; 2], shape: glam::Vec2, texels: &[u8], repeats: bool) -> Self {
+        let size = glam::UVec2::new(width, height).as_vec2();
+        let corner = |index: u32| {
+            ((glam::UVec2::new(index % width, index / width).as_vec2() + 0.5 - size / 2.0).abs() + 1.0) / size
+                * shape
+        };
+        let extent = (0..)
+            .zip(texels)
+            .filter(|(_, texel)| **texel > 0)
+            .map(|(index, _)| corner(index).length_squared())
+            .fold(0.0, f32::max)
+            .sqrt();
         // Takes coordinates that are one too large, so that they stay unsigned.
         let texel = |x: u32, y: u32| {
             let inside = (1..=width).contains(&x) && (1..=height).contains(&y);
@@ -90,6 +104,7 @@ impl Mip {
         Self {
             width,
             height,
+            extent,
             quads: (0..=height).flat_map(|y| (0..=width).map(move |x| quad(x, y))).collect(),
         }
     }

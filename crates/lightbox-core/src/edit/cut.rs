@@ -60,18 +60,11 @@ pub(super) fn cut_along(drawing: &mut Drawing, chosen: &[bool], region: &Contour
     now_chosen
 }
 
-/// What there is of a mark inside the region.
-pub(super) fn clipped(mark: &Mark, region: &Contour) -> Vec<Mark> {
-    let mut pieces = if mark.form.may_reach(Rect::around(region.iter().copied())) {
-        pieces(mark, region)
-    } else {
-        Vec::new()
-    };
-    if pieces.len() < 2 {
-        pieces = vec![mark.clone()];
-    }
-    pieces.retain(|piece| lies_within(&piece.form, region));
-    pieces
+/// What there is of a mark inside the region, and outside it.
+pub(super) fn parted(mark: &Mark, region: &Contour) -> (Vec<Mark>, Vec<Mark>) {
+    let pieces = mark.form.may_reach(Rect::around(region.iter().copied())).then(|| pieces(mark, region));
+    let pieces = pieces.filter(|pieces| pieces.len() > 1).unwrap_or_else(|| vec![mark.clone()]);
+    pieces.into_iter().partition(|piece| lies_within(&piece.form, region))
 }
 
 /// For a mark that does not cross the border.

@@ -10,7 +10,7 @@ use super::pieces::{Piece, Whole};
 use super::{Figure, Shape, address};
 use crate::Color;
 use crate::brush::Walk;
-use crate::document::{Drawing, Mark, Stroke};
+use crate::document::{Drawing, Form, Mark, Stroke};
 use crate::skin::{Posing, Split};
 use smallvec::SmallVec;
 
@@ -49,17 +49,28 @@ impl Slot {
                 .for_each(|(piece, bone)| piece.0 = depths[bone]);
         }
         let mut old = std::mem::take(&mut self.pieces).into_iter().filter(|_| !is_cut_anew);
+        let mut walk = |stroke: &Stroke| match old.next().as_ref().map(|old| &old.1.figure) {
+            Some(Figure::Stamps(stamps)) if stamps.color == stroke.color => stamps.walk.clone(),
+            _ => walks.get(stroke),
+        };
+        if split.bones().len() == 1
+            && let Some((stroke, points)) = posing.plain_points(mark)
+        {
+            return self.pieces.extend(
+                split
+                    .bones()
+                    .next()
+                    .map(|bone| (depths[bone], Arc::new(Shape::of_stroke(stroke, points, walk(stroke))))),
+            );
+        }
         for (form, bone) in
             posing.painted(mark).into_iter().flat_map(|form| split.forms(form)).zip(split.bones())
         {
-            let walk = old.next().and_then(|(_, old)| match &old.figure {
-                Figure::Stamps(stamps) if Some(stamps.color) == form.color() => Some(stamps.walk.clone()),
-                _ => None,
-            });
-            self.pieces.push((
-                depths[bone],
-                Arc::new(Shape::new(form, |stroke| walk.unwrap_or_else(|| walks.get(stroke)))),
-            ));
+            let shape = match form {
+                Form::Stroke(stroke) => Shape::of_stroke(&stroke, stroke.points(), walk(&stroke)),
+                Form::Fill(fill) => Shape::of_fill(fill),
+            };
+            self.pieces.push((depths[bone], Arc::new(shape)));
         }
     }
 }

@@ -172,6 +172,23 @@ impl<'a> Frame<'a> {
         drawing.marks.par_iter().filter_map(|mark| Some(finish(mark, posing.painted(mark)?))).collect()
     }
 
+    /// Skins every mark that shows, as evaluation does, and keeps nothing.
+    pub fn skin_all(&self) {
+        let drawings = Vec::from_iter(
+            self.document
+                .layers
+                .iter()
+                .filter(|layer| !layer.style.hidden)
+                .filter_map(|layer| self.drawing(layer)),
+        );
+        drawings.into_par_iter().for_each(|drawing| {
+            let posing = self.posing(drawing);
+            drawing.marks.par_iter().with_min_len(32).for_each(|mark| {
+                drop(std::hint::black_box(posing.plain_points(mark).ok_or_else(|| posing.painted(mark))))
+            });
+        });
+    }
+
     /// The marks that tools can touch, and where they show, from the back to the front.
     pub fn reached<'d>(&self, drawing: &'d Drawing) -> Vec<(&'d Arc<Mark>, Form)> {
         let posing = self.posing(drawing);

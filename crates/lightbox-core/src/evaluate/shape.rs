@@ -5,32 +5,29 @@ use std::sync::Arc;
 use super::stretch::make_up_for_stretch;
 use super::{Figure, Region, Shape, Stamps};
 use crate::brush::{Span, Walk};
-use crate::document::{Form, Stroke};
+use crate::document::{Fill, Placed, Stroke};
 use crate::geometry::Rect;
 
 impl Shape {
-    /// `walk` is asked for the dabs of a stroke.
-    pub(super) fn new(form: Form, walk: impl FnOnce(&Stroke) -> Arc<Walk>) -> Self {
-        let (runs, figure): (Vec<Rect>, _) = match form {
-            Form::Stroke(stroke) => {
-                let walk = walk(&stroke);
-                let points = stroke.points();
-                let (density, infill) = make_up_for_stretch(&walk, &points);
-                let spans = walk.spans.iter().copied().chain(Span::of_runs(&infill.dabs, &walk.brush));
-                let runs = spans.map(|span| span.bounds(&points)).collect();
-                let segments = 0..if walk.has_details() { points.len() } else { 0 };
-                let unstretch =
-                    segments.map(|at| stroke.stretch(&points, at).inverse().matrix().as_mat2()).collect();
-                let Stroke { color, erasures, .. } = stroke;
-                (runs, Figure::Stamps(Stamps { walk, infill, points, density, unstretch, color, erasures }))
-            }
-            Form::Fill(fill) => {
-                let region = Region::new(&fill.contours, fill.paint);
-                let runs =
-                    (0..region.chains.len()).map(|run| Rect::around(region.chain(run).iter().copied()));
-                (runs.collect(), Figure::Region(region))
-            }
-        };
+    /// `points` are where the stroke's control points show.
+    pub(super) fn of_stroke(stroke: &Stroke, points: Arc<[Placed]>, walk: Arc<Walk>) -> Self {
+        let (density, infill) = make_up_for_stretch(&walk, &points);
+        let mut runs = Vec::with_capacity(walk.spans.len() + infill.dabs.len().div_ceil(crate::brush::RUN));
+        runs.extend(walk.spans.iter().map(|span| span.bounds(&points)));
+        runs.extend(Span::of_runs(&infill.dabs, &walk.brush).map(|span| span.bounds(&points)));
+        let segments = 0..if walk.has_details() { points.len() } else { 0 };
+        let unstretch = segments.map(|at| stroke.stretch(&points, at).inverse().matrix().as_mat2()).collect();
+        let (color, erasures) = (stroke.color, stroke.erasures.clone());
+        Self::new(runs, Figure::Stamps(Stamps { walk, infill, points, density, unstretch, color, erasures }))
+    }
+
+    pub(super) fn of_fill(fill: Fill) -> Self {
+        let region = Region::new(&fill.contours, fill.paint);
+        let runs = (0..region.chains.len()).map(|run| Rect::around(region.chain(run).iter().copied()));
+        Self::new(runs.collect(), Figure::Region(region))
+    }
+
+    fn new(runs: Vec<Rect>, figure: Figure) -> Self {
         Self { bounds: runs.iter().copied().fold(Rect::EMPTY, Rect::union), runs, figure }
     }
 }

@@ -28,9 +28,9 @@ pub(super) fn make_up_for_stretch(walk: &Walk, points: &[Placed]) -> (Vec<f32>, 
     let least = least_density(walk);
     let mut density = Vec::with_capacity(points.len());
     density.extend(points.windows(2).zip(&walk.lengths).map(|(pair, &length)| {
-        let at_rest = length * f64::from(pair[0].width.abs() + pair[1].width.abs()) / 2.0;
-        let stretch = pair[0].position.distance(pair[1].position) / at_rest;
-        if at_rest > 1e-6 { (stretch as f32).max(least) } else { 1.0 }
+        let at_rest = length as f32 * (pair[0].width.abs() + pair[1].width.abs()) / 2.0;
+        let stretch = (pair[0].position.distance_squared(pair[1].position) as f32).sqrt() / at_rest;
+        if at_rest > 1e-6 { stretch.max(least) } else { 1.0 }
     }));
     density.push(1.0);
     let most_levels = (MOST_INFILL / walk.whole_count()).max(2).ilog2().min(MOST_LEVELS);

@@ -6,7 +6,7 @@ use glam::{DAffine2, DMat2, DVec2, Vec2, Vec4};
 use smallvec::SmallVec;
 
 use super::volume::keeping_volume;
-use crate::document::{Form, Mark, Placed, Row, Weights};
+use crate::document::{Fill, Form, Mark, Placed, Row, Stroke, Weights};
 use crate::rig::{Motion, Skeleton};
 
 /// The mark's stored form with its control points where `skeleton` puts them, and none of its fixes.
@@ -15,40 +15,71 @@ pub fn posed(mark: &Mark, skeleton: Option<&Skeleton>) -> Form {
     posed_form(mark.form.clone(), mark.weights.as_ref(), skeleton)
 }
 
-pub(super) fn posed_form(mut form: Form, weights: Option<&Weights>, skeleton: Option<&Skeleton>) -> Form {
+pub(super) fn posed_form(form: Form, weights: Option<&Weights>, skeleton: Option<&Skeleton>) -> Form {
     let (Some(weights), Some(skeleton)) = (weights, skeleton) else { return form };
-    let pulls: SmallVec<[Pull; 4]> =
-        weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-    let stored = (skeleton.keep_volume && pulls.len() > 1).then(|| form.positions());
-    deform(&mut form, &pulls, weights.rows(), || blended_transform(&weights.mean(), skeleton));
-    if let Some(stored) = stored {
-        let motions: SmallVec<[&Motion; 4]> =
-            weights.bones().iter().map(|bone| skeleton.motion(bone)).collect();
-        let swing = |(index, point): (usize, &mut DVec2)| {
-            let row = weights.row(index);
-            if !row.contains(&1.0) {
-                *point = blend(motions.iter().copied().zip(row.iter().copied()), true)
-                    .transform_point2(stored[index]);
+    match form {
+        Form::Stroke(stroke) => {
+            Form::Stroke(Stroke { placed: Some(posed_points(&stroke, weights, skeleton)), ..stroke })
+        }
+        Form::Fill(fill) => {
+            let mut posed = deformed(&fill, &pulls(weights, skeleton), weights.rows(), || {
+                blended_transform(&weights.mean(), skeleton)
+            });
+            if skeleton.keep_volume && weights.bones().len() > 1 {
+                swing(
+                    Arc::make_mut(&mut posed.contours)
+                        .iter_mut()
+                        .flatten()
+                        .zip(fill.contours.iter().flatten().copied()),
+                    weights,
+                    skeleton,
+                );
             }
-        };
-        match &mut form {
-            Form::Stroke(stroke) => {
-                let points = stroke.placed.iter_mut().flat_map(Arc::make_mut);
-                points.map(|point| &mut point.position).enumerate().for_each(swing);
-            }
-            Form::Fill(fill) => {
-                Arc::make_mut(&mut fill.contours).iter_mut().flatten().enumerate().for_each(swing)
-            }
+            Form::Fill(posed)
         }
     }
-    form
+}
+
+pub(super) fn posed_points(stroke: &Stroke, weights: &Weights, skeleton: &Skeleton) -> Arc<[Placed]> {
+    let mut points = placed(stroke, &pulls(weights, skeleton), weights.rows());
+    if skeleton.keep_volume && weights.bones().len() > 1 {
+        let stored = stroke.points();
+        swing(
+            Arc::make_mut(&mut points)
+                .iter_mut()
+                .zip(&*stored)
+                .map(|(point, stored)| (&mut point.position, stored.position)),
+            weights,
+            skeleton,
+        );
+    }
+    points
+}
+
+fn pulls(weights: &Weights, skeleton: &Skeleton) -> SmallVec<[Pull; 4]> {
+    weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect()
+}
+
+/// Keeps the volume at each point that bones share, which comes with where it is stored.
+fn swing<'a>(points: impl Iterator<Item = (&'a mut DVec2, DVec2)>, weights: &Weights, skeleton: &Skeleton) {
+    let motions: SmallVec<[&Motion; 4]> = weights.bones().iter().map(|bone| skeleton.motion(bone)).collect();
+    for (index, (point, stored)) in
+        points.enumerate().filter(|(index, _)| !weights.row(*index).contains(&1.0))
+    {
+        *point = blend(motions.iter().copied().zip(weights.row(index).iter().copied()), true)
+            .transform_point2(stored);
+    }
 }
 
 /// The form after a move, turn or scale of the whole of it.
 pub fn moved(form: &Form, motion: &Motion) -> Form {
-    let mut form = form.clone();
-    deform(&mut form, &[Pull::new(motion)], &[1.0], || motion.transform);
-    form
+    let pulls = [Pull::new(motion)];
+    match form {
+        Form::Stroke(stroke) => {
+            Form::Stroke(Stroke { placed: Some(placed(stroke, &pulls, &[1.0])), ..stroke.clone() })
+        }
+        Form::Fill(fill) => Form::Fill(deformed(fill, &pulls, &[1.0], || motion.transform)),
+    }
 }
 
 /// The transform of a point that has the weights `row`.
@@ -68,29 +99,29 @@ fn blend<'a>(pulls: impl Iterator<Item = (&'a Motion, f64)> + Clone, keep_volume
 }
 
 /// `rows` has a weight for each pull, for each point or for all. `mean` is what a gradient rides.
-fn deform(form: &mut Form, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DAffine2) {
-    match form {
-        Form::Stroke(stroke) => {
-            let placed = stroke.placed.take().unwrap_or_else(|| stroke.points());
-            let points = Arc::make_mut(stroke.placed.insert(placed));
-            // Most strokes have few bones, and a known count unrolls the blend.
-            match pulls.len() {
-                1 => blend_all(&pulls[..1], rows, points),
-                2 => blend_all(&pulls[..2], rows, points),
-                3 => blend_all(&pulls[..3], rows, points),
-                _ => blend_all(pulls, rows, points),
+fn deformed(fill: &Fill, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DAffine2) -> Fill {
+    let mut rows = rows.chunks_exact(pulls.len()).cycle();
+    let mut moved = |contour: &Vec<DVec2>| {
+        contour.iter().zip(&mut rows).map(|(&point, weights)| point + shift(pulls, weights, point)).collect()
+    };
+    Fill { contours: fill.contours.iter().map(&mut moved).collect(), paint: fill.paint.transformed(mean) }
+}
+
+fn placed(stroke: &Stroke, pulls: &[Pull], rows: &[f64]) -> Arc<[Placed]> {
+    match (&stroke.placed, &stroke.knots) {
+        (None, None) => blend_all(pulls, rows, &stroke.seed.points, |&[x, y, _], frame| Placed {
+            position: DVec2::new(x, y),
+            ..frame
+        }),
+        _ => blend_all(pulls, rows, &stroke.points(), |own, by| {
+            let turn = by.turn.rotate(own.turn * Vec2::new(1.0, 1f32.copysign(by.width)));
+            let has_drifted = (turn.length_squared() - 1.0).abs() > 4e-6;
+            Placed {
+                position: own.position,
+                turn: if has_drifted { turn.normalize() } else { turn },
+                width: own.width * by.width,
             }
-        }
-        Form::Fill(fill) => {
-            for (point, weights) in Arc::make_mut(&mut fill.contours)
-                .iter_mut()
-                .flatten()
-                .zip(rows.chunks_exact(pulls.len()).cycle())
-            {
-                *point += shift(pulls, weights, *point);
-            }
-            fill.paint = fill.paint.transformed(mean);
-        }
+        }),
     }
 }
 
@@ -100,7 +131,7 @@ struct Pull {
     /// bones are.
     shift: DAffine2,
     /// The turn as a unit vector, the width, and 1 or -1 for whether the bone is mirrored.
-    frame: [f32; 4],
+    frame: Vec4,
 }
 
 impl Pull {
@@ -110,7 +141,8 @@ impl Pull {
         Self {
             shift: DAffine2::from_mat2_translation(matrix2 - DMat2::IDENTITY, translation),
             frame: [turn.x_axis.x, turn.x_axis.y, motion.width, 1f64.copysign(turn.determinant())]
-                .map(|part| part as f32),
+                .map(|part| part as f32)
+                .into(),
         }
     }
 }
@@ -121,48 +153,58 @@ fn shift(pulls: &[Pull], weights: &[f64], point: DVec2) -> DVec2 {
         .fold(DVec2::ZERO, |sum, (pull, &weight)| sum + pull.shift.transform_point2(point) * weight)
 }
 
-/// Turns and widths are blended four points at a time. The width blends the bones' own scales: the blended
-/// matrix would thin the mark at every bent joint.
+/// Bones that point opposite ways cancel, and leave a point its own turn.
 #[inline(always)]
-fn blend_all(pulls: &[Pull], rows: &[f64], points: &mut [Placed]) {
-    let stride = if rows.len() == pulls.len() { 0 } else { pulls.len() };
-    for (chunk, points) in points.chunks_mut(4).enumerate() {
-        let lanes = [0, 1, 2, 3].map(|lane| lane.min(points.len() - 1));
-        let weights = lanes.map(|lane| &rows[(chunk * 4 + lane) * stride..][..pulls.len()]);
-        // Blending differences from the first bone is exact when all agree.
-        let mut frame = pulls[0].frame.map(Vec4::splat);
-        for (bone, pull) in pulls.iter().enumerate().skip(1) {
-            let weight = Vec4::from_array(weights.map(|row| row[bone] as f32));
-            for (part, sum) in frame.iter_mut().enumerate() {
-                *sum += weight * (pull.frame[part] - pulls[0].frame[part]);
-            }
-        }
-        let [cos, sin, width, side] = frame;
-        let side = Vec4::ONE.copysign(side);
-        let own_x = Vec4::from_array(lanes.map(|lane| points[lane].turn.x));
-        let own_y = Vec4::from_array(lanes.map(|lane| points[lane].turn.y));
-        let (x, y) = (cos * own_x - sin * own_y * side, sin * own_x + cos * own_y * side);
-        let squared = x * x + y * y;
-        let length =
-            Vec4::select((squared - 1.0).abs().cmplt(Vec4::splat(1e-6)), Vec4::ONE, squared.map(f32::sqrt));
-        // Bones that point opposite ways cancel, and leave the point its own turn.
-        let turns = squared.cmpgt(Vec4::splat(1e-10));
-        let (x, y) = (
-            Vec4::select(turns, x / length, own_x).to_array(),
-            Vec4::select(turns, y / length, own_y).to_array(),
-        );
-        for (lane, (point, width)) in points.iter_mut().zip((width * side).to_array()).enumerate() {
-            point.position += shift(pulls, weights[lane], point.position);
-            point.turn = Vec2::new(x[lane], y[lane]);
-            point.width *= width;
-        }
+fn unit(turn: Vec2) -> Vec2 {
+    match turn.length_squared() {
+        squared if (squared - 1.0).abs() < 1e-6 => turn,
+        squared if squared > 1e-10 => turn / squared.sqrt(),
+        _ => Vec2::X,
+    }
+}
+
+/// `turned` gives a point, not yet moved, with the turn and width of its bones. The width blends the bones' own scales:
+/// the blended matrix would thin the mark at every bent joint.
+#[inline(always)]
+fn blend_all<T>(
+    pulls: &[Pull],
+    rows: &[f64],
+    points: &[T],
+    turned: impl Fn(&T, Placed) -> Placed,
+) -> Arc<[Placed]> {
+    // Most strokes have few bones, and a known count unrolls the blend.
+    macro_rules! with {
+        ($count:expr) => {{
+            let stride = if rows.len() == pulls.len() { 0 } else { pulls.len() };
+            let point = |(index, point): (usize, &T)| {
+                let (pulls, weights) = (&pulls[..$count], &rows[index * stride..][..$count]);
+                // Blending differences from the first bone is exact when all agree.
+                let others = pulls.iter().zip(weights).skip(1);
+                let frame = others.fold(pulls[0].frame, |sum, (pull, &weight)| {
+                    sum + (pull.frame - pulls[0].frame) * weight as f32
+                });
+                let own = turned(
+                    point,
+                    Placed {
+                        position: DVec2::ZERO,
+                        turn: unit(Vec2::new(frame.x, frame.y)),
+                        width: frame.z.copysign(frame.w),
+                    },
+                );
+                Placed { position: own.position + shift(pulls, weights, own.position), ..own }
+            };
+            points.iter().enumerate().map(point).collect()
+        }};
+    }
+    match pulls.len() {
+        1 => with!(1),
+        2 => with!(2),
+        3 => with!(3),
+        _ => with!(pulls.len()),
     }
 }
 
 /// How the blend turns and scales each of `count` points.
-pub(super) fn frames(weights: &Weights, skeleton: &Skeleton, count: usize) -> Vec<Placed> {
-    let pulls: Vec<Pull> = weights.bones().iter().map(|bone| Pull::new(skeleton.motion(bone))).collect();
-    let mut frames = vec![Placed::at(DVec2::ZERO); count];
-    blend_all(&pulls, weights.rows(), &mut frames);
-    frames
+pub(super) fn frames(weights: &Weights, skeleton: &Skeleton, count: usize) -> Arc<[Placed]> {
+    blend_all(&pulls(weights, skeleton), weights.rows(), &vec![(); count], |(), frame| frame)
 }

@@ -8,9 +8,10 @@ use smallvec::SmallVec;
 use super::fixes::{displaced, inherit, summed_shifts, tinted};
 use super::lattice::Warp;
 use super::lbs::posed_form;
+use super::lbs::posed_points;
 use super::{LEAST_AREA, Split, blended_transform, subdivided, unposed};
 use crate::Id;
-use crate::document::{Drawing, Form, Mark, Showing, SymbolId};
+use crate::document::{Drawing, Form, Mark, Placed, Showing, Stroke, SymbolId};
 use crate::evaluate::Frame;
 use crate::rig::Skeleton;
 
@@ -65,6 +66,26 @@ impl Posing {
             mark.weights.as_ref(),
             self.skeleton.as_deref(),
         )
+    }
+
+    /// The control points that `painted` would give, for a stroke that only bones change. It spares a copy of the stroke, whose
+    /// brush every thread would then be counting references to.
+    pub fn plain_points<'m>(&self, mark: &'m Mark) -> Option<(&'m Stroke, Arc<[Placed]>)> {
+        let Form::Stroke(stroke) = &mark.form else { return None };
+        let is_plain = !mark.latent
+            && mark.symbol.is_none()
+            && mark.fixes.iter().all(|fix| self.showing.weight(&fix.stop) == 0.0)
+            && self.warps_of(mark).next().is_none();
+        let bound = mark.weights.as_ref().zip(self.skeleton.as_deref());
+        is_plain.then(|| {
+            (
+                stroke,
+                bound.map_or_else(
+                    || stroke.points(),
+                    |(weights, skeleton)| posed_points(stroke, weights, skeleton),
+                ),
+            )
+        })
     }
 
     /// Where the mark shows, tinted and faded: exactly what a bake writes down. Nothing if it does not show.

@@ -37,7 +37,7 @@ pub(crate) fn unposed(shown: Mark, skeleton: Option<&Skeleton>) -> Mark {
             let placed = stroke
                 .points()
                 .iter()
-                .zip(frames(weights, skeleton, stroke.len()))
+                .zip(frames(weights, skeleton, stroke.len()).iter().copied())
                 .enumerate()
                 .map(undo)
                 .collect();

@@ -37,7 +37,12 @@ pub(super) fn unpack(stored: StoredDocument) -> Result<Document, Invalid> {
             |field, index: Option<usize>| index.map(|index| look_up(&textures, field, index)).transpose();
         Ok(Arc::new(Brush { settings, tip: texture("tip", tip)?, paper: texture("paper", paper)? }))
     })?;
-    let mut tables = Tables { brushes, seeds: stored.seeds, knots: HashMap::new(), names: HashSet::new() };
+    let mut tables = Tables {
+        brushes,
+        seeds: stored.seeds,
+        knots: HashMap::new(),
+        names: armature.bones.iter().map(|bone| bone.id.clone()).collect(),
+    };
     Ok(Document {
         canvas,
         timing,

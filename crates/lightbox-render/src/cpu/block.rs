@@ -1,10 +1,11 @@
 //! A tile is 16 x 16 blocks, and a block is 4 x 4 pixels: one vector.
 
-use std::ops::{Index, IndexMut, Range};
+use std::ops::{Index, IndexMut};
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, f32x16};
-use lightbox_core::geometry::Rect;
+
+use crate::binning::Squares;
 
 /// Blocks along one side of a tile.
 pub(super) const SIDE: usize = 16;
@@ -88,20 +89,27 @@ pub(super) struct Blocks([u64; 4]);
 impl Blocks {
     pub const ALL: Self = Self([u64::MAX; 4]);
 
-    /// The blocks with a pixel centre inside `pixels`, which is relative to the tile.
+    /// The blocks among some squares of the picture, for the tile whose first square is `corner`.
     #[inline(always)]
-    pub fn under(pixels: Rect) -> Self {
-        let span = |min: f64, max: f64| {
-            let block = |pixel: f64| (pixel * 0.25).clamp(0.0, SIDE as f64) as u32;
-            block(min + 0.5)..block(max + 3.5)
+    pub fn under([left, top, right, bottom]: Squares, corner: [u16; 2]) -> Self {
+        /// The first so many rows.
+        const ROWS: [Blocks; SIDE + 1] = {
+            let (mut rows, mut row) = ([Blocks([0; 4]); SIDE + 1], 0);
+            while row < SIDE {
+                rows[row + 1] = rows[row];
+                rows[row + 1].0[row / 4] |= 0xffff << (row % 4 * SIDE);
+                row += 1;
+            }
+            rows
         };
-        let below = |bit: u32| ((1u128 << bit.min(64)) - 1) as u64;
-        let bits = |range: Range<u32>| below(range.end) & !below(range.start);
-        let (columns, rows) = (bits(span(pixels.min.x, pixels.max.x)), span(pixels.min.y, pixels.max.y));
-        Self(std::array::from_fn(|word| {
-            let bit = |row: u32| (row * SIDE as u32).saturating_sub(word as u32 * 64);
-            (columns * 0x0001_0001_0001_0001) & bits(bit(rows.start)..bit(rows.end))
-        }))
+        let within = |square: u16, axis: usize| usize::from(square.saturating_sub(corner[axis])).min(SIDE);
+        let columns = ((1u64 << within(right, 0)) - 1) & !((1 << within(left, 0)) - 1);
+        Self(
+            ROWS[within(bottom, 1)]
+                .and_not(ROWS[within(top, 1)])
+                .0
+                .map(|rows| rows & (columns * 0x0001_0001_0001_0001)),
+        )
     }
 
     #[inline(always)]

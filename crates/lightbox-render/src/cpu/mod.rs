@@ -120,6 +120,7 @@ impl Canvas {
                     view: &view,
                     entries: bins.entries(index),
                     corner: tiles.corner(index).as_dvec2(),
+                    first_square: (tiles.corner(index) / 4).as_u16vec2().into(),
                     stale: tiles.pixels(index),
                 };
                 SCRATCH

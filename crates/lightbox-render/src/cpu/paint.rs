@@ -11,7 +11,7 @@ use super::texture::sample;
 use crate::look::{Grain, Ramp};
 
 /// A pixel that lets less than this through is opaque, and nothing behind it need be drawn.
-const OPAQUE: f32 = 1.0 / 2048.0;
+const OPAQUE: f32 = 1.0 / 768.0;
 
 /// How the coverage of a group is painted.
 pub(super) struct Painter<'a> {
@@ -89,7 +89,11 @@ impl Painter<'_> {
             let weight = sums.bind[2].load(simd).max(1e-20);
             let u = sums.bind[0].load(simd) / weight * grain.repeats.x;
             let v = sums.bind[1].load(simd) / weight * grain.repeats.y;
-            let height = sample(simd, grain.mip, u - u.floor(), v - v.floor());
+            let (x, y) = (
+                (u - u.floor()) * grain.mip.width as f32 + 0.5,
+                (v - v.floor()) * grain.mip.height as f32 + 0.5,
+            );
+            let height = sample(simd, grain.mip, x, y) * (1.0 / 255.0);
             // A light touch marks only the peaks of the paper; a heavy one reaches into most of the valleys.
             let caught = saturate((height + covered * 0.8 - 1.0) * 2.2 + 0.5) * (covered * 3.0).min(1.0);
             covered += (caught - covered) * grain.strength;

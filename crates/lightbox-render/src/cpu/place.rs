@@ -17,10 +17,10 @@ pub(super) struct PlacedRun {
     pub flow: Lanes,
     /// The distance from the centre at which a dab ends.
     pub reach: Lanes,
-    /// The alpha that a disc gains with each pixel inward from there.
+    /// A disc leaves bare `base + slope * distance` of a pixel, and no less than `floor`.
+    pub base: Lanes,
     pub slope: Lanes,
-    /// The most alpha that a dab has.
-    pub peak: Lanes,
+    pub floor: Lanes,
     /// Filled in only for dabs that have details.
     pub details: [PlacedDetail; RUN],
 }
@@ -31,9 +31,10 @@ pub(super) struct PlacedDetail {
     pub center: Vec2,
     /// Dot products with these take an offset in pixels to bind space.
     pub to_bind: [Vec2; 2],
-    /// And with these, to pixels along the dab's width and along its height.
+    /// And with these, to along the dab's width and along its height: in texels of a tip, or else as if it were round.
     pub to_dab: [Vec2; 2],
-    pub roundness: f32,
+    /// One over its roundness.
+    pub flatness: f32,
     /// Pixels to a unit of bind space.
     pub scale: f32,
     pub mip: usize,
@@ -45,7 +46,17 @@ impl PlacedRun {
     pub fn new() -> Self {
         let zero = Lanes::ZERO;
         let details = [PlacedDetail::default(); RUN];
-        Self { x: zero, y: zero, radius: zero, flow: zero, reach: zero, slope: zero, peak: zero, details }
+        Self {
+            x: zero,
+            y: zero,
+            radius: zero,
+            flow: zero,
+            reach: zero,
+            slope: zero,
+            floor: zero,
+            base: zero,
+            details,
+        }
     }
 
     #[inline(always)]
@@ -94,26 +105,40 @@ impl PlacedRun {
             self.flow.0[lane] = flow;
             self.reach.0[lane] = if radius > 0.0 { radius * radii + margin } else { 0.0 };
             self.slope.0[lane] = flow / (radius * ink.softness + 1.0);
-            self.peak.0[lane] = at_most(flow, 1.0);
+            self.floor.0[lane] = 1.0 - at_most(flow, 1.0);
+            // A hair high, so that rounding leaves no ink beyond the reach.
+            self.base.0[lane] = 1.000_001 - self.reach.0[lane] * self.slope.0[lane] * 0.999_999;
         }
-        for ((dab, detail), placed) in dabs.iter().zip(details).zip(&mut self.details) {
-            let from = &points[dab.segment as usize];
+        for (lane, (dab, detail)) in dabs.iter().zip(details).enumerate().take(RUN) {
+            let (from, placed, radius) =
+                (&points[dab.segment as usize], &mut self.details[lane], self.radius.0[lane]);
             let here = from.toward(&points[last.min(dab.segment as usize + 1)], dab.t);
             let (turn, width) = (lens.turn(here.turn), here.width * lens.scale);
             let (side, scale) = (1f32.copysign(width), width.abs().max(1e-6));
+            let (x, undo) = (turn * scale.recip(), stamps.unstretch[dab.segment as usize]);
+            let y = x.perp() * side;
+            (placed.center, placed.scale) = (detail.center, scale);
+            placed.to_bind = [x * undo.x_axis.x + y * undo.y_axis.x, x * undo.x_axis.y + y * undo.y_axis.y];
+            if ink.tinted {
+                placed.tint = (detail.color.to_unit().with_w(1.0) * detail.priority).into();
+            }
+            if !ink.shaped {
+                continue;
+            }
+            // No dab is thinner than half a pixel; one that would be fades instead.
+            placed.flatness = at_most(detail.roundness.recip(), (radius * 4.0).max(1.0));
+            self.flow.0[lane] *= detail.roundness * placed.flatness;
             let axis = turn * detail.axis.x + turn.perp() * (detail.axis.y * side);
-            let texel = |tip: &crate::look::Tip| dab.radius * (from.width * lens.scale).abs() * tip.texel;
-            let (x, y, undo) =
-                (turn / scale, turn.perp() * side / scale, stamps.unstretch[dab.segment as usize]);
-            *placed = PlacedDetail {
-                center: detail.center,
-                to_bind: [x * undo.x_axis.x + y * undo.y_axis.x, x * undo.x_axis.y + y * undo.y_axis.y],
-                to_dab: [axis, axis.perp() * side],
-                roundness: detail.roundness,
-                scale,
-                mip: ink.tip.as_ref().map_or(0, |tip| mip_level(texel(tip), tip.mips.len())),
-                tint: (detail.color.to_unit().with_w(1.0) * detail.priority).into(),
-            };
+            placed.to_dab = [axis, axis.perp() * (side * placed.flatness)];
+            if let Some(tip) = &ink.tip {
+                placed.mip =
+                    mip_level(dab.radius * (from.width * lens.scale).abs() * tip.texel, tip.mips.len());
+                let (finest, mip) = (&tip.mips[0], &tip.mips[placed.mip]);
+                let texels = Vec2::new(mip.width as f32, mip.height as f32)
+                    / (Vec2::new(finest.width as f32, finest.height as f32) * (radius * tip.texel));
+                placed.to_dab = [placed.to_dab[0] * texels.x, placed.to_dab[1] * texels.y];
+                self.reach.0[lane] = at_most(self.reach.0[lane], radius * mip.extent * 1.001);
+            }
         }
     }
 }

@@ -13,7 +13,7 @@ pub(super) fn look_ahead(bins: &Bins, ahead: &[Entry]) {
         fetch(std::slice::from_ref(shape));
     }
     if let Some((entry, shape)) = shape(1) {
-        fetch(&shape.runs[entry.runs()]);
+        fetch(&bins.boxes(entry)[..1]);
         if let Figure::Stamps(stamps) = &shape.figure {
             fetch(std::slice::from_ref(&*stamps.walk));
         }

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use super::block::{Block, Blocks, Lanes, Plane, saturate};
 use super::place::PlacedRun;
 use super::texture::sample;
-use crate::look::{Capsule, Ink};
+use crate::look::{Capsule, Ink, Tip};
 
 /// Keeps a long product clear of denormal numbers, which are slow. One minus this is still 1.
 const NEXT_TO_NOTHING: f32 = 1e-10;
@@ -17,6 +17,8 @@ pub(super) struct Coverage {
     /// The share of each pixel that is still bare.
     pub keep: Plane<Lanes>,
     pub sums: Plane<Sums>,
+    /// The blocks that a run reaches, each with a bit for each dab that does.
+    work: [(Block, u16); 256],
 }
 
 /// Sums over the dabs on a pixel, for the brushes that need them.
@@ -53,31 +55,39 @@ fn next_lane(lanes: &mut u32) -> usize {
     lane
 }
 
+/// The share of each pixel that a disc leaves bare.
 #[inline(always)]
 fn disc<S: Simd>(run: &PlacedRun, lane: usize, dx: f32x16<S>, dy: f32x16<S>) -> f32x16<S> {
-    let inward = run.reach.0[lane] - (dx * dx + dy * dy).sqrt();
-    (inward * run.slope.0[lane]).max(0.0).min(run.peak.0[lane])
+    ((dx * dx + dy * dy).sqrt() * run.slope.0[lane] + run.base.0[lane]).min(1.0).max(run.floor.0[lane])
 }
 
 impl Coverage {
     pub fn new() -> Self {
-        Self { touched: Blocks::default(), keep: Plane::filled(Lanes::ONE), sums: Plane::filled(Sums::NONE) }
+        Self {
+            touched: Blocks::default(),
+            keep: Plane::filled(Lanes::ONE),
+            sums: Plane::filled(Sums::NONE),
+            work: [(Block::new(0, 0), 0); 256],
+        }
     }
 
     /// Stamps discs of one colour, with no grain and no erasure.
     #[inline(always)]
     pub fn stamp_plain<S: Simd>(&mut self, simd: S, run: &PlacedRun, blocks: Blocks) {
+        // Listing the work first, with no branch, lets the processor see where each block's dabs end long before it gets there.
+        let mut count = 0;
         for block in blocks {
-            let mut lanes = dabs_on(simd, run, block);
-            if lanes == 0 {
-                continue;
-            }
-            self.touched.add_if(block, true);
-            let [x, y] = block.centers(simd);
-            let mut keep = self.keep[block].load(simd);
+            let lanes = dabs_on(simd, run, block);
+            self.work[count & 255] = (block, lanes as u16);
+            count += usize::from(lanes != 0);
+            self.touched.add_if(block, lanes != 0);
+        }
+        for &(block, lanes) in &self.work[..count] {
+            let ([x, y], mut keep, mut lanes) =
+                (block.centers(simd), self.keep[block].load(simd), u32::from(lanes));
             while lanes != 0 {
                 let lane = next_lane(&mut lanes);
-                keep *= 1.0 - disc(run, lane, x - run.x.0[lane], y - run.y.0[lane]);
+                keep *= disc(run, lane, x - run.x.0[lane], y - run.y.0[lane]);
             }
             self.keep[block].store(keep.max(NEXT_TO_NOTHING));
         }
@@ -106,21 +116,16 @@ impl Coverage {
             while lanes != 0 {
                 let lane = next_lane(&mut lanes);
                 let (dx, dy, detail) = (x - run.x.0[lane], y - run.y.0[lane], &run.details[lane]);
-                let alpha =
-                    if ink.shaped { shaped(simd, run, lane, ink, dx, dy) } else { disc(run, lane, dx, dy) };
+                let alpha = match &ink.tip {
+                    Some(tip) => image(simd, run, lane, tip, dx, dy),
+                    None if ink.shaped => ellipse(run, lane, ink, dx, dy),
+                    None => 1.0 - disc(run, lane, dx, dy),
+                };
                 keep *= 1.0 - alpha;
-                if ink.grain.is_some() || erasures.is_some() {
-                    let [to_x, to_y] = detail.to_bind;
-                    let bind = [
-                        (dx * to_x.x + dy * to_x.y + detail.center.x) * alpha,
-                        (dx * to_y.x + dy * to_y.y + detail.center.y) * alpha,
-                        alpha,
-                    ];
-                    for ((sum, own), term) in sums.bind.iter_mut().zip(&mut own_bind).zip(bind) {
-                        sum.store(sum.load(simd) + term);
-                        *own += term;
-                    }
-                }
+                let [to_x, to_y] = detail.to_bind;
+                own_bind[0] += (dx * to_x.x + detail.center.x + dy * to_x.y) * alpha;
+                own_bind[1] += (dx * to_y.x + detail.center.y + dy * to_y.y) * alpha;
+                own_bind[2] += alpha;
                 if ink.tinted {
                     for (sum, channel) in sums.tint.iter_mut().zip(detail.tint) {
                         sum.store(sum.load(simd) + alpha * channel);
@@ -128,6 +133,11 @@ impl Coverage {
                 }
             }
             self.keep[block].store(keep.max(NEXT_TO_NOTHING));
+            if ink.grain.is_some() {
+                for (sum, own) in sums.bind.iter_mut().zip(own_bind) {
+                    sum.store(sum.load(simd) + own);
+                }
+            }
             if let Some(erasures) = erasures {
                 let strength = own_bind[2].min(1.0);
                 let left = strength * unerased(simd, erasures, own_bind, run.details[0].scale);
@@ -139,40 +149,33 @@ impl Coverage {
     }
 }
 
-/// The alpha of a dab that is an ellipse or an image.
+/// The alpha of a dab that has a tip.
 #[inline(always)]
-fn shaped<S: Simd>(
+fn image<S: Simd>(
     simd: S,
     run: &PlacedRun,
     lane: usize,
-    ink: &Ink,
+    tip: &Tip,
     dx: f32x16<S>,
     dy: f32x16<S>,
 ) -> f32x16<S> {
-    let (detail, radius, reach) = (&run.details[lane], run.radius.0[lane], run.reach.0[lane]);
-    // No dab is thinner than half a pixel; one that would be fades instead.
-    let roundness = detail.roundness.max((0.25 / radius).min(1.0));
-    let flow = run.flow.0[lane] * (detail.roundness / roundness);
-    let [along, across] = detail.to_dab;
-    let (u, v) = (dx * along.x + dy * along.y, (dx * across.x + dy * across.y) * roundness.recip());
-    let squared = dx * dx + dy * dy;
-    let coverage = if let Some(tip) = &ink.tip {
-        let per_texel = (radius * tip.texel).recip();
-        let (width, height) = (tip.mips[0].width as f32, tip.mips[0].height as f32);
-        let value = sample(
-            simd,
-            &tip.mips[detail.mip],
-            u * (per_texel / width) + 0.5,
-            v * (per_texel / height) + 0.5,
-        );
-        squared.simd_lt(reach * reach).select(value, f32x16::splat(simd, 0.0))
-    } else {
-        // `level` is the radius of the ellipse through the pixel, and `step` how much it grows in one pixel.
-        let (level, steep) = ((u * u + v * v + 1e-4).sqrt(), v * roundness.recip());
-        let step = (u * u + steep * steep + 1e-4).sqrt() / level;
-        ((step * 0.5 + radius - level) / (step + radius * ink.softness)).min(reach - squared.sqrt())
-    };
-    (saturate(coverage) * flow).min(1.0)
+    let ([along, across], mip) = (run.details[lane].to_dab, &tip.mips[run.details[lane].mip]);
+    let x = dx * along.x + dy * along.y + (mip.width + 1) as f32 / 2.0;
+    let y = dx * across.x + dy * across.y + (mip.height + 1) as f32 / 2.0;
+    (sample(simd, mip, x, y) * (run.flow.0[lane] * (1.0 / 255.0))).min(1.0)
+}
+
+/// The alpha of a dab that is flattened.
+#[inline(always)]
+fn ellipse<S: Simd>(run: &PlacedRun, lane: usize, ink: &Ink, dx: f32x16<S>, dy: f32x16<S>) -> f32x16<S> {
+    let ([along, across], radius) = (run.details[lane].to_dab, run.radius.0[lane]);
+    let (u, v) = (dx * along.x + dy * along.y, dx * across.x + dy * across.y);
+    // `level` is the radius of the ellipse through the pixel, and `step` how much it grows in one pixel.
+    let (level, steep) = ((u * u + v * v + 1e-4).sqrt(), v * run.details[lane].flatness);
+    let step = (u * u + steep * steep + 1e-4).sqrt() / level;
+    let coverage = ((step * 0.5 + radius - level) / (step + radius * ink.softness))
+        .min(run.reach.0[lane] - (dx * dx + dy * dy).sqrt());
+    (saturate(coverage) * run.flow.0[lane]).min(1.0)
 }
 
 /// The share of a run's ink that erasures leave. `bind` is as in `Sums`; `scale` is pixels to a bind unit.

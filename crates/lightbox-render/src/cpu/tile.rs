@@ -15,8 +15,8 @@ use super::place::PlacedRun;
 use super::prefetch::{fetch, look_ahead};
 use super::stamp::Coverage;
 use crate::View;
-use crate::binning::{Bins, Entry};
-use crate::look::{Capsule, Ink, Ramp, capsules, fringe};
+use crate::binning::{Bins, Entry, squares};
+use crate::look::{Capsule, Ink, Ramp, capsules};
 use crate::view::Lens;
 
 /// One thread's working memory. Drawing a tile leaves it as it was found.
@@ -65,6 +65,7 @@ pub(super) struct Tile<'a> {
     pub view: &'a View,
     pub entries: &'a [Entry],
     pub corner: DVec2,
+    pub first_square: [u16; 2],
     /// The part of the picture that needs drawing.
     pub stale: Rect,
 }
@@ -74,8 +75,7 @@ impl Tile<'_> {
     pub fn draw<S: Simd>(&self, simd: S, scratch: &mut Scratch, rows: &mut [&mut [[u8; 4]]]) {
         let (bins, sheets, background) = (self.bins, &self.list.sheets, self.list.background.to_unit());
         let lens = Lens::new(self.view);
-        let stale =
-            Blocks::under(Rect { min: self.stale.min - self.corner, max: self.stale.max - self.corner });
+        let stale = Blocks::under(squares(self.stale), self.first_square);
         let mut base = None;
         for entries in self.entries.chunk_by(|a, b| bins.item(a).sheet == bins.item(b).sheet) {
             let index = bins.item(&entries[0]).sheet as usize;
@@ -115,7 +115,14 @@ impl Tile<'_> {
     fn draw_group<S: Simd>(&self, simd: S, scratch: &mut Scratch, group: &[Entry], lens: &Lens) {
         let (painted, own) = group.split_at(group.partition_point(|entry| self.bins.item(entry).painted));
         let shows = |entry: &Entry| {
-            !self.open_blocks(self.bins.item(entry).shape.bounds, 2.0, scratch.hidden).is_empty()
+            let count = if let Figure::Stamps(_) = self.bins.item(entry).shape.figure {
+                entry.runs().len()
+            } else {
+                1
+            };
+            self.bins.boxes(entry)[..count]
+                .iter()
+                .any(|&own| !Blocks::under(own, self.first_square).and_not(scratch.hidden).is_empty())
         };
         let Some(first) = own.first().filter(|_| own.iter().any(shows)).map(|entry| self.bins.item(entry))
         else {
@@ -145,7 +152,7 @@ impl Tile<'_> {
                         self.stamp(simd, scratch, entry, (stamps, ink), lens)
                     }
                     (Figure::Region(region), None) => {
-                        let under = self.open_blocks(shape.bounds, fringe(shape), Blocks::default());
+                        let under = Blocks::under(self.bins.boxes(entry)[0], self.first_square);
                         scratch.winding.add((shape, region), under, self.view, self.corner);
                     }
                     _ => unreachable!("the shapes of a group have the same paint"),
@@ -190,11 +197,11 @@ impl Tile<'_> {
             scratch.capsules.clear();
             scratch.capsules.extend(capsules(stamps));
         }
-        for run in entry.runs() {
+        for (run, &own) in entry.runs().zip(self.bins.boxes(entry)) {
             if run + 1 < entry.runs().end {
                 fetch(stamps.run(run + 1).0);
             }
-            let blocks = self.open_blocks(item.shape.runs[run], fringe(item.shape), scratch.hidden);
+            let blocks = Blocks::under(own, self.first_square).and_not(scratch.hidden);
             if blocks.is_empty() {
                 continue;
             }
@@ -211,12 +218,5 @@ impl Tile<'_> {
                 );
             }
         }
-    }
-
-    /// The blocks outside `hidden` that what has `bounds` on the canvas may paint.
-    #[inline(always)]
-    fn open_blocks(&self, bounds: Rect, fringe: f64, hidden: Blocks) -> Blocks {
-        let Rect { min, max } = self.view.reach(bounds, fringe);
-        Blocks::under(Rect { min: min - self.corner, max: max - self.corner }).and_not(hidden)
     }
 }

@@ -1,6 +1,6 @@
 // Turns a group's coverage into paint, behind what its sheet already has.
 
-const OPAQUE = 1.0 / 2048.0;
+const OPAQUE = 1.0 / 768.0;
 
 // Premultiplied red, green and blue, and the share of light that passes.
 var<private> sheet: vec4f;

@@ -73,8 +73,12 @@ struct Nothing {}
 #[serde(default, deny_unknown_fields)]
 struct Describe {
     frame: u32,
-    /// Includes each mark's points and weights.
+    /// Lists each layer's strokes and fills, in place of counting them.
+    marks: bool,
+    /// Lists them with their points and weights.
     points: bool,
+    /// Lists every key.
+    keys: bool,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -173,7 +177,7 @@ impl Studio {
         })
     }
 
-    fn describe(&mut self, Describe { frame, points }: Describe, _: &Progress) -> Outcome {
+    fn describe(&mut self, Describe { frame, marks, points, keys }: Describe, _: &Progress) -> Outcome {
         Invalid::bad_frame("frame", frame)?;
         let (document, mut report) = (self.document(), json!(query::inspect(self.document(), frame, points)));
         report["brushes"] = Value::Object(
@@ -183,6 +187,12 @@ impl Studio {
             (json!(document.swatches), json!(query::timeline(document, false)));
         (report["constraints"], report["unsaved"]) =
             (json!(document.armature.constraints), self.session.has_unsaved_work().into());
+        for layer in report["layers"].as_array_mut().into_iter().flatten().filter(|_| !marks && !points) {
+            ["strokes", "fills"]
+                .into_iter()
+                .for_each(|kind| layer[kind] = layer[kind].as_array().map(Vec::len).into());
+        }
+        report["timeline"].as_object_mut().filter(|_| !keys).map(|timeline| timeline.remove("curves"));
         said(report)
     }
 
@@ -247,7 +257,15 @@ impl Studio {
         GapFill { layer, frame, marks }: GapFill,
         progress: &Arc<Progress>,
     ) -> Outcome {
-        self.apply(&[FillGaps { layer, frame, view: None, marks }.into()], progress)
+        self.apply(&[FillGaps { layer: layer.clone(), frame, view: None, marks }.into()], progress)?;
+        let left = self
+            .document()
+            .layer(&layer)
+            .map_or(0, |layer| lightbox_core::assist::gaps(&Frame::new(self.document(), frame), layer).len());
+        said(format_args!(
+            "Done, with {} left on this frame. It is not saved yet.",
+            crate::editor::counted(left, "gap")
+        ))
     }
 
     fn undo(&mut self, _: Nothing, _: &Progress) -> Outcome {

@@ -24,6 +24,10 @@ pub fn sheet(ui: &mut Ui, desk: &mut Desk, pictures: &mut ViewPictures) {
             egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
                 gaps(ui, desk);
                 ui.separator();
+                if desk.editor.preferences.model.is_some() {
+                    model(ui, desk);
+                    ui.separator();
+                }
                 widgets::header(ui, "Sheet", |ui| {
                     desk.button(ui, Icon::FolderOpen, Command::Ask(Request::ImportView), ROW, false);
                     desk.button(ui, Icon::Copy, Command::Sheet(OnSheet::CopyToView), ROW, false);
@@ -37,8 +41,10 @@ pub fn sheet(ui: &mut Ui, desk: &mut Desk, pictures: &mut ViewPictures) {
                     .views()
                     .iter()
                     .for_each(|own| view(ui, desk, own, pictures.of(ui.ctx(), &document, own)));
-                ui.separator();
-                model(ui, desk);
+                if desk.editor.preferences.model.is_none() {
+                    ui.separator();
+                    model(ui, desk);
+                }
             });
         },
     );
@@ -55,8 +61,14 @@ fn gaps(ui: &mut Ui, desk: &mut Desk) {
         }
     };
     ui.add(egui::Label::new(egui::RichText::new(words).weak()).truncate());
-    desk.text_button(ui, "Pose → Fill Gaps", Command::Sheet(OnSheet::FillGaps), ui.available_width());
-    if desk.editor.preferences.model.is_some() {
+    let has_model = desk.editor.preferences.model.is_some();
+    desk.text_button(
+        ui,
+        if has_model { "Pose → Fill Gaps, by AI" } else { "Pose → Fill Gaps" },
+        Command::Sheet(OnSheet::FillGaps),
+        ui.available_width(),
+    );
+    if has_model {
         desk.text_button(ui, "From the Sheet Alone", Command::Sheet(OnSheet::Borrow), ui.available_width());
     }
 }
@@ -75,7 +87,8 @@ fn view(ui: &mut Ui, desk: &mut Desk, view: &Arc<Layer>, picture: Option<&egui::
             format!("View {}", view.name()),
         )
     });
-    ui.painter().rect_filled(room, theme::RADIUS, if is_open { theme::ACCENT } else { theme::WELL });
+    let edge = egui::Stroke::new(2.0, if is_open { theme::ACCENT } else { theme::WELL });
+    ui.painter().rect(room, theme::RADIUS, theme::WELL, edge, egui::StrokeKind::Inside);
     match picture {
         Some(picture) => {
             let size =
@@ -92,7 +105,7 @@ fn view(ui: &mut Ui, desk: &mut Desk, view: &Arc<Layer>, picture: Option<&egui::
             Align2::CENTER_CENTER,
             "Empty",
             theme::body(),
-            if is_open { theme::WELL } else { theme::TEXT_DIM },
+            theme::TEXT_DIM,
         )),
     }
     match (response.on_hover_text("Tap to draw in it, or to cut it into parts").clicked(), is_open) {
