@@ -20,15 +20,9 @@ fn autosave(root: &Path, delay: Duration) -> Autosave {
     Autosave::start(root, delay, |error| panic!("{error}")).unwrap()
 }
 
-/// Leaves the work as a program that panics does.
+/// Leaves the work as a window does that ends without being closed.
 pub fn crash_with(root: &Path, session: &Session) {
-    let (root, work) = (root.to_owned(), session.unsaved_work());
-    let window = std::thread::spawn(move || {
-        let autosave = autosave(&root, Duration::from_secs(3600));
-        autosave.keep(work);
-        std::panic::resume_unwind(Box::new(()))
-    });
-    assert!(window.join().is_err());
+    autosave(root, Duration::from_secs(3600)).keep(session.unsaved_work());
 }
 
 #[test]
@@ -55,6 +49,7 @@ fn untitled_work_is_offered_after_a_crash_and_not_after_a_clean_exit() {
         "a file that is newer than the copy is not just overwritten"
     );
     assert!(orphans(root.path()).is_empty(), "a living window's copy is no orphan");
+    next.keep(None);
     drop(next);
     assert_eq!(fs::read_dir(root.path()).unwrap().count(), 0);
 }

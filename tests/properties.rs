@@ -1,5 +1,6 @@
 //! What holds after any sequence of edits.
 
+use lightbox_core::History;
 use lightbox_core::evaluate::Evaluator;
 use lightbox_render::cpu;
 use proptest::prelude::*;
@@ -11,7 +12,7 @@ use crate::support::*;
 
 /// Some of these are refused, as when they name a mark or bone that has gone.
 fn any_edit() -> impl Strategy<Value = Value> {
-    let numbers = (0..48, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
+    let numbers = (0..50, prop::array::uniform8(0.0..256.0f64), 0..3u32, 0..8usize);
     numbers.prop_map(|(kind, [a, b, c, d, e, f, g, h], frame, choice)| {
         let (path, triangle) = (json!([[a, b, g / 256.0], [c, d, 1], [e, f, h / 256.0]]), json!([[a, b], [c, d], [e, f]]));
         let (bone, mark) = (["upper", "lower"][choice % 2], format!("s{}", choice % 3 + 1));
@@ -66,6 +67,8 @@ fn any_edit() -> impl Strategy<Value = Value> {
             44 => json!([{"op": "addLattice", "id": "L", "bones": [bone]}, key(frame, json!({"L 2.2": {"translate": [a / 4.0, b / 4.0]}}))]),
             45 => json!([{"op": "keyPose", "frame": frame, "symbols": {"dot": "b"}}, {"op": "addSymbol", "swap": "dot", "symbol": mark, "copyOf": "b"}]),
             46 => [json!({"op": "removeDriver", "id": "turn"}), json!({"op": "removeSwap", "id": "dot"}), json!({"op": "removeSymbol", "swap": "dot", "symbol": "b"})][frame as usize].clone(),
+            47 => json!({"op": "addView", "id": mark, "copyOf": "art", "frame": frame}),
+            48 => at("fillGaps", json!({})),
             _ => json!({"op": "removeBone", "id": bone}),
         }
     })
@@ -75,14 +78,25 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(2), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
-    fn documents_reload_exactly_and_draw_the_same_cached_as_afresh(steps in prop::collection::vec((any_edit(), 0..3u32), 1..20)) {
+    fn documents_reload_and_undo_exactly_and_draw_the_same_cached_as_afresh(steps in prop::collection::vec((any_edit(), 0..3u32), 1..20)) {
         let mut document = sheet(json!([wedge(), crate::drivers::dots(), dial()]));
         let (mut evaluator, mut canvas) = (Evaluator::default(), cpu::Canvas::default());
+        let (mut history, mut earlier) = (History::new(document.clone().into()), Vec::new());
         for (step, frame) in steps {
+            let before = saved(&document);
             document = try_edit(&document, step).unwrap_or(document);
             prop_assert!(reloaded(&document) == document);
             canvas.draw(evaluator.evaluate(&document, frame), view_of(&document, 1.0).through(document.lens(frame)));
             prop_assert_eq!(canvas.image(), &picture(&document, frame));
+            history.commit("", document.clone().into());
+            earlier.push((before, frame));
+        }
+        for (text, frame) in earlier.into_iter().rev() {
+            history.undo();
+            let document = history.document();
+            prop_assert!(saved(document) == text);
+            canvas.draw(evaluator.evaluate(document, frame), view_of(document, 1.0).through(document.lens(frame)));
+            prop_assert_eq!(canvas.image(), &picture(document, frame));
         }
     }
 }

@@ -131,6 +131,7 @@ fn both_fills_paint_a_pose_and_follow_it() {
     ] {
         let mut editor = on_a_pose();
         pen(&mut editor, tool, path);
+        editor.wait_for_job();
         assert_eq!([alpha(&canvas(&editor), 128, 200), alpha(&straight(&editor), 200, 128)], [255; 2]);
         assert_eq!([alpha(&canvas(&editor), 200, 128), alpha(&straight(&editor), 128, 200)], [0; 2]);
     }

@@ -191,6 +191,7 @@ fn the_bucket_closes_gaps_tucks_under_lines_and_leaves_islands() {
         let mut editor = with_tool(sheet(json!([open_box, island])), Tool::Fill);
         (editor.preferences.tools.fill_gap, editor.color) = (gap, Color([255, 0, 0, 255]));
         tap(&mut editor, 65.0, 65.0);
+        editor.wait_for_job();
         assert_eq!(editor.notice.is_some(), gap == 0.0, "a flood is pointed out");
         shown(&editor)
     };

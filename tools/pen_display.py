@@ -111,13 +111,19 @@ class PenDisplay:
         return subprocess.check_output(["xdotool", *map(str, arguments)], env=self.env, text=True, timeout=30)
 
     def launch(self, command: Sequence[str], settle: float = 2.0) -> subprocess.Popen[str]:
-        """Starts a program, then does a window manager's part: fills the screen and gives it the keyboard."""
         process = subprocess.Popen(command, env=self.env, text=True)
         self._processes.append(process)
-        window = self.xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[-1]
+        self.manage(process, settle)
+        return process
+
+    def window_of(self, process: subprocess.Popen[str]) -> str:
+        return self.xdotool("search", "--sync", "--onlyvisible", "--pid", process.pid).split()[-1]
+
+    def manage(self, process: subprocess.Popen[str], settle: float) -> None:
+        """Does a window manager's part: fills the screen with the program's window and gives it the keyboard."""
+        window = self.window_of(process)
         self.xdotool("windowmove", window, 0, 0, "windowsize", window, WIDTH, HEIGHT, "windowfocus", window)
         time.sleep(settle)
-        return process
 
     def stroke(self, samples: Sequence[tuple[float, float, float]], hertz: float = 240) -> None:
         """Pen in, down, along (x, y, pressure) samples in screen pixels, up and away. One sample is a tap."""

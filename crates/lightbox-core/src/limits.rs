@@ -22,3 +22,14 @@ pub const CAMERA_ZOOM: f64 = 64.0;
 
 /// Magnitude of a depth.
 pub const DEPTH: f64 = 1e6;
+
+/// Control points in one stroke or fill.
+pub const POINTS: usize = 1_000_000;
+/// Dabs that the strokes of one drawing could have, at the closest spacing.
+pub const DABS: f64 = 50e6;
+/// Bones in the armature.
+pub const BONES: usize = 4096;
+/// Bones from a root to a tip, and elements inside one another in an SVG.
+pub const NESTING: usize = 256;
+/// Bytes of an SVG, once inflated.
+pub const SVG_BYTES: u64 = 256 << 20;

@@ -40,3 +40,13 @@ pub fn write_atomically(
     };
     attempt().map_err(|error| FileError::new(path, Problem::Write(error)))
 }
+
+/// Gives a file that is about to be replaced a second name, or where the file system has no links, copies it.
+pub(crate) fn keep_copy(path: &Path) -> io::Result<()> {
+    let file = path.canonicalize()?;
+    let copy = file.with_added_extension("bak");
+    if copy.symlink_metadata().is_ok() {
+        std::fs::remove_file(&copy)?;
+    }
+    std::fs::hard_link(&file, &copy).or_else(|_| std::fs::copy(&file, &copy).map(drop))
+}

@@ -22,7 +22,13 @@ pub fn load(path: &Path) -> Result<Document, FileError> {
     format::read(&read_text(path)?).map_err(|problem| FileError::new(path, problem))
 }
 
-/// The file holds either all of the old document or all of the new, whatever goes wrong.
+/// The file holds either all of the old document or all of the new, whatever goes wrong. The old one stays beside
+/// it, with `.bak` added to its name.
 pub fn save(document: &Document, path: &Path) -> Result<(), FileError> {
-    write_atomically(path, |file| format::write(document, file))
+    write_atomically(path, |file| {
+        format::write(document, &mut *file).and_then(|()| file.flush())?;
+        // There may be no old file. Nor may a copy that cannot be made stand in the way of new work.
+        let _ = disk::keep_copy(path);
+        Ok(())
+    })
 }

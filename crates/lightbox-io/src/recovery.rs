@@ -14,7 +14,7 @@ use std::time::{Duration, Instant, SystemTime};
 use lightbox_core::Document;
 use serde::{Deserialize, Serialize};
 
-use crate::{FileError, Problem, load, save, write_atomically};
+use crate::{FileError, Problem, format, load, write_atomically};
 
 const LOCK: &str = "lock";
 const WORK: &str = "work.lightbox";
@@ -29,8 +29,8 @@ pub struct Origin {
 
 type Work = Option<(Arc<Document>, Origin)>;
 
-/// Writes on a thread of its own, so that it never disturbs a gesture. Dropping it deletes the copy, unless
-/// the program is panicking: then it writes the latest at once.
+/// Writes on a thread of its own, so that it never disturbs a gesture. Dropping it writes the latest work
+/// at once, or if there is none, deletes the folder.
 pub struct Autosave {
     sender: Option<Sender<Work>>,
     writer: Option<JoinHandle<()>>,
@@ -76,12 +76,9 @@ impl Autosave {
 
 impl Drop for Autosave {
     fn drop(&mut self) {
-        let is_clean = !std::thread::panicking();
-        if is_clean {
-            self.keep(None);
-        }
         self.sender = None;
-        if self.writer.take().is_some_and(|writer| writer.join().is_ok()) && is_clean {
+        if self.writer.take().is_some_and(|writer| writer.join().is_ok()) && !self.folder.join(WORK).exists()
+        {
             // What cannot be deleted holds no work, and the next start clears it.
             let _ = fs::remove_dir_all(&self.folder);
         }
@@ -109,7 +106,7 @@ fn write(folder: &Path, document: &Document, origin: &Origin) -> Result<(), File
     // A path that is not Unicode has no JSON form. The work then comes back untitled.
     let origin =
         Origin { path: origin.path.clone().filter(|path| path.to_str().is_some()), ..origin.clone() };
-    save(document, &folder.join(WORK))?;
+    write_atomically(&folder.join(WORK), |file| format::write(document, file))?;
     write_atomically(&folder.join(NOTE), |file| Ok(serde_json::to_writer(file, &origin)?))
 }
 

@@ -53,7 +53,7 @@ impl Bench {
     /// `place` takes the number of a stroke and of a sample to a place on the screen.
     fn drag_along(&mut self, tool: Tool, samples: u32, place: impl Fn(f64, f64) -> DVec2) -> Value {
         self.milliseconds(|editor| editor.use_tool(tool));
-        let (began, mut times) = (Instant::now(), [const { Vec::new() }; 3]);
+        let (began, mut times) = (Instant::now(), [const { Vec::new() }; 4]);
         for stroke in
             (0..STROKES).take_while(|&stroke| stroke == 0 || began.elapsed().as_secs_f64() < PATIENCE)
         {
@@ -73,14 +73,15 @@ impl Bench {
                 times[0].push(self.milliseconds(|editor| editor.pointer(event(phase, step))));
             }
             times[1].push(self.milliseconds(|editor| editor.pointer(event(Phase::Up(Button::Tip), samples))));
-            self.milliseconds(Editor::wait_for_job);
+            let is_waiting = self.editor.job().is_some();
+            times[3].extend(is_waiting.then(|| self.milliseconds(Editor::wait_for_job)));
             if !std::sync::Arc::ptr_eq(&before, self.editor.session.history.document()) {
                 times[2].push(self.milliseconds(|editor| _ = editor.run(Command::Undo)));
             }
         }
         let worst = times[0].iter().copied().fold(0.0, f64::max);
-        let [sample, pen_up, undo] = times.map(|own| (!own.is_empty()).then(|| median(own)));
-        json!({"sampleMs": sample, "worstMs": median(vec![worst]), "penUpMs": pen_up, "undoMs": undo})
+        let [sample, pen_up, undo, background] = times.map(|own| (!own.is_empty()).then(|| median(own)));
+        json!({"sampleMs": sample, "worstMs": median(vec![worst]), "penUpMs": pen_up, "undoMs": undo, "backgroundMs": background})
     }
 
     /// Selecting, moving, panning and posing.

@@ -10,10 +10,12 @@ use lightbox_core::{Document, Progress};
 
 use super::{Editor, Notice};
 
+/// What to say when it is done. The result shows, and is not yet committed.
+pub(super) type Outcome = Box<dyn FnOnce(&Editor) -> Option<String>>;
+
 struct Task {
     label: &'static str,
-    /// What to say when it is done.
-    outcome: String,
+    outcome: Outcome,
     edits: Arc<[Edit]>,
     stage: Stage,
 }
@@ -29,6 +31,10 @@ pub(super) struct Job {
 impl Editor {
     /// Like `apply`, but the result comes at a later `tick`.
     pub(super) fn apply_in_background(&mut self, label: &'static str, edits: Arc<[Edit]>, outcome: String) {
+        self.queue(label, edits, Box::new(|_| Some(outcome)));
+    }
+
+    pub(super) fn queue(&mut self, label: &'static str, edits: Arc<[Edit]>, outcome: Outcome) {
         let task = Task { label, outcome, edits, stage: self.stage() };
         match &mut self.job {
             Some(job) => job.tasks.push_back(task),
@@ -76,8 +82,8 @@ impl Editor {
         match tasks.pop_front_if(|_| is_current).map(|task| (task, thread.join())) {
             Some((task, Ok(Ok(document)))) => {
                 self.session.show(document);
+                self.notice = (task.outcome)(self).map(Notice::Info);
                 self.session.commit(task.label);
-                self.notice = Some(Notice::Info(task.outcome));
             }
             Some((_, Ok(Err(error)))) => self.notice = Some(Notice::of(error)),
             Some((Task { label, .. }, Err(_))) => {

@@ -26,6 +26,7 @@ mod time;
 pub mod tools;
 mod viewport;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -305,15 +306,18 @@ impl Editor {
 
     /// Shows the edits, applied to the last committed document. `Session::commit` keeps them.
     pub fn preview(&mut self, edits: &[Edit]) {
-        let focused = self.focused(edits);
-        let edits = focused.as_deref().unwrap_or(edits);
+        self.notice = self.session.preview(&self.meant(edits), &self.stage()).err().map(Notice::of);
+    }
+
+    /// What a tool's edits stand for in the present focus and workspace.
+    fn meant<'a>(&self, edits: &'a [Edit]) -> Cow<'a, [Edit]> {
+        let mut edits = self.focused(edits).map_or(Cow::Borrowed(edits), Cow::Owned);
         // A document with no length plays only to its last key, so animating gives it the length that the timeline shows.
         let Timing { fps, frames } = self.session.history.document().timing;
-        let is_unbounded = frames.is_none() && self.workspace == Workspace::Animate && !edits.is_empty();
-        let bounded = is_unbounded
-            .then(|| [&[SetTiming { fps, frames: self.timeline_length() }.into()], edits].concat());
-        self.notice =
-            self.session.preview(bounded.as_deref().unwrap_or(edits), &self.stage()).err().map(Notice::of);
+        if frames.is_none() && self.workspace == Workspace::Animate && !edits.is_empty() {
+            edits.to_mut().insert(0, SetTiming { fps, frames: self.timeline_length() }.into());
+        }
+        edits
     }
 
     /// Moves playback on to `now`, in seconds on any steady clock, and takes the result of a finished job.

@@ -100,7 +100,7 @@ impl Editor {
         self.notice = None;
         let (middle, label) = (self.viewport.middle(), command.info().label);
         match command {
-            Command::Ask(_) | Command::Show(_) => return Some(command),
+            Command::Ask(_) | Command::Show(_) | Command::RestartGraphics => return Some(command),
             Command::Use(tool) => self.use_tool(tool),
             Command::Enter(workspace) => self.enter(workspace),
             Command::Rig(action) => self.rig(action, label).unwrap_or_else(|reason| self.refuse(reason)),

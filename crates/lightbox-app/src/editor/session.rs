@@ -131,7 +131,14 @@ impl Session {
 
     /// Writes the committed document. If that fails, the work still counts as unsaved.
     pub fn save(&mut self, path: &Path) -> Result<(), FileError> {
-        lightbox_io::save(self.history.document(), path)?;
+        // Saving twice must not push out the previous save.
+        let is_on_disk = !self.has_unsaved_work()
+            && self.path.as_deref() == Some(path)
+            && self.stamp.is_some()
+            && self.stamp == stamp(path);
+        if !is_on_disk {
+            lightbox_io::save(self.history.document(), path)?;
+        }
         self.saved = Some(self.history.document().clone());
         (self.path, self.name, self.stamp) = (Some(path.to_owned()), stem(path), stamp(path));
         Ok(())

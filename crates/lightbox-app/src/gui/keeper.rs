@@ -65,14 +65,17 @@ impl Keeper {
         keeper
     }
 
+    /// Hands the autosave what is unsaved, or nothing if the user has given that up.
+    pub fn note_work(&mut self, session: &Session, is_given_up: bool) {
+        let work = session.unsaved_work().filter(|_| !is_given_up);
+        if work.as_ref().map(|(document, _)| Arc::as_ptr(document)) != self.kept.as_ref().map(Arc::as_ptr) {
+            self.kept = work.as_ref().map(|(document, _)| document.clone());
+            self.autosave.iter().for_each(|(autosave, _)| autosave.keep(work.clone()));
+        }
+    }
+
     pub fn keep(&mut self, context: &egui::Context, editor: &mut Editor) {
-        if let Some((autosave, failures)) = &self.autosave {
-            let work = editor.session.unsaved_work();
-            if work.as_ref().map(|(document, _)| Arc::as_ptr(document)) != self.kept.as_ref().map(Arc::as_ptr)
-            {
-                self.kept = work.as_ref().map(|(document, _)| document.clone());
-                autosave.keep(work);
-            }
+        if let Some((_, failures)) = &self.autosave {
             failures.try_iter().for_each(|error| editor.refuse(format!("Autosave failed: {error}")));
         }
         if let Some(path) =

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod curve_editor;
+mod device_watch;
 mod dialogs;
 mod export_dialogs;
 mod files;
@@ -34,7 +35,7 @@ use symbol_pictures::SymbolPictures;
 use thumbnails::Thumbnails;
 
 use crate::editor::tools::Workspace;
-use crate::editor::{Command, Editor, Pane, Request};
+use crate::editor::{Command, Editor, Notice, Pane, Request};
 use crate::pen;
 
 /// A tool's key that is held this many seconds only borrows the tool, even if it goes unused.
@@ -55,6 +56,8 @@ pub struct App {
     tool_key: Option<(egui::Key, f64)>,
     title: String,
     has_theme: bool,
+    /// Whether the user has asked for a new graphics device.
+    restarts_graphics: bool,
 }
 
 /// What a panel works with.
@@ -109,7 +112,23 @@ impl App {
             tool_key: None,
             title: String::new(),
             has_theme: false,
+            restarts_graphics: false,
         }
+    }
+
+    /// The same work and history, for a new window whose canvas is drawn on the CPU.
+    fn without_gpu(self) -> Self {
+        let Self { mut editor, keeper, .. } = self;
+        editor.finish_gesture();
+        editor.notice = Some(Notice::Info(
+            "The graphics device was restarted. The canvas is now drawn on the CPU.".to_owned(),
+        ));
+        Self { keeper, ..Self::new(editor, None, None) }
+    }
+
+    /// Writes what is unsaved before anything else is let go of, since that may fail too.
+    fn rescue(&mut self) {
+        std::mem::take(&mut self.keeper).note_work(&self.editor.session, self.files.may_close());
     }
 
     /// One pass. `pointer` holds the events since the last, in the window's physical pixels.
@@ -164,13 +183,14 @@ impl App {
             self.run(Command::Ask(Request::Quit), &context);
         }
         self.files.show(&context, &mut self.editor);
+        self.keeper.note_work(&self.editor.session, self.files.may_close());
         self.keeper.keep(&context, &mut self.editor);
         if self.editor.job().is_some()
             || self.editor.is_finding_gaps()
             || self.editor.asked().is_some() && !self.editor.has_draft()
             || self.editor.is_decoding()
         {
-            context.request_repaint_after_secs(0.05);
+            context.request_repaint_after_secs(0.02);
         }
         if let Some(playback) = &self.editor.playback {
             context.request_repaint_after_secs(playback.wait(now, self.editor.document().timing.fps) as f32);
@@ -244,6 +264,7 @@ impl App {
         match self.editor.run(command) {
             Some(Command::Ask(request)) => self.files.request(request, context, &mut self.editor),
             Some(Command::Show(pane)) => self.panes.open(pane),
+            Some(Command::RestartGraphics) => self.restarts_graphics = true,
             _ => {}
         }
     }

@@ -18,6 +18,7 @@ pub use run::RUN;
 pub(crate) use run::Span;
 pub use settings::{Aim, BrushSettings, SETTINGS, Setting};
 pub use texture::{Mip, Texture};
+pub(crate) use walk::LEAST_GAP;
 pub use walk::Walk;
 
 /// All that decides a stroke's mark besides its path and colour. A stroke keeps its own, so editing a

@@ -13,7 +13,7 @@ use crate::document::{PenPoint, SeedPath, Stroke};
 use crate::geometry::lerp;
 
 /// The least step between dabs, in pixels.
-const LEAST_GAP: f64 = 0.5;
+pub(crate) const LEAST_GAP: f64 = 0.5;
 
 /// A stroke's dabs in bind space. They depend on neither its pose nor its placement.
 #[derive(Debug)]

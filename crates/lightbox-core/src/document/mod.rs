@@ -3,6 +3,7 @@
 mod anchor;
 mod armature;
 mod bone_uses;
+mod bulk;
 mod constraint;
 mod constraint_order;
 mod curve;

@@ -15,6 +15,7 @@ impl Document {
             brush.settings.check().map_err(|error| error.within(id).within("presets"))?;
         }
         self.sound.iter().try_for_each(|sound| sound.check()).map_err(|error| error.within("sound"))?;
+        self.armature.check_count()?;
         self.armature.check().map_err(|error| error.within("armature"))?;
         self.pose_track.check(&self.armature).map_err(|error| error.within("poseTrack"))?;
         for (id, pose) in self.poses.iter() {
@@ -35,7 +36,8 @@ impl Document {
         Invalid::in_each("layers", &self.layers, |layer| {
             claim(&mut layers, &layer.id)?;
             check_layer(layer, self, &mut drawings)
-        })
+        })?;
+        self.check_bulk(&Self::default())
     }
 }
 

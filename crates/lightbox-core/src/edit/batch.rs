@@ -161,6 +161,7 @@ impl Batch {
             drawings_where(&mut self.document.layers, |new| new.id == old.id && new.marks != old.marks)
                 .for_each(|drawing| drawing.generated = false);
         }
+        self.document.armature.check_count()?;
         super::views::keep_still(&mut self.document.layers)
     }
 

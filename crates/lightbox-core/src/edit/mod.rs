@@ -252,11 +252,11 @@ impl Document {
     ) -> Result<Self, EditError> {
         let mut batch = Batch::new(self.clone(), stage.clone(), progress.clone());
         for (index, edit) in edits.iter().enumerate() {
-            edit.apply(&mut batch).and_then(|()| batch.settle()).map_err(|invalid| EditError {
-                index,
-                op: Some(edit.op().to_owned()),
-                invalid,
-            })?;
+            let is_last = index + 1 == edits.len();
+            let applied = edit.apply(&mut batch).and_then(|()| batch.settle());
+            applied
+                .and_then(|()| if is_last { batch.document.check_bulk(self) } else { Ok(()) })
+                .map_err(|invalid| EditError { index, op: Some(edit.op().to_owned()), invalid })?;
         }
         Ok(batch.document)
     }

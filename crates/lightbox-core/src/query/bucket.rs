@@ -10,15 +10,17 @@ use glam::DVec2;
 use super::Ink;
 use crate::document::Form;
 use crate::geometry::contour::{Contour, edges};
-use crate::geometry::{Grid, trace};
+use crate::geometry::{Grid, Rect, trace};
 
-/// The most cells in the grid, and to a pixel. A small canvas is worked on finely and a large one coarsely.
+/// The most cells in the grid, and to a pixel. A small space is worked on finely and a large one coarsely.
 const MOST_CELLS: f64 = 2.2e6;
 const FINEST: f64 = 2.0;
 /// A softer brush than this makes shading, which bounds nothing.
 const SOFTEST_LINE: f64 = 0.15;
 /// How far a tap on a line looks for the space beside it, in cells.
 const TAP_SLACK: usize = 3;
+/// How far from the tap the first search looks, in pixels.
+const FIRST_REACH: f64 = 80.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
@@ -29,34 +31,65 @@ enum Owner {
 
 /// The region round `at` within a canvas of `size`, or nothing if `at` is deep in a line.
 pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<Contour> {
-    let scale = (MOST_CELLS / size.element_product()).sqrt().min(FINEST);
-    let mut grid = Grid::new(size * scale);
-    for form in forms {
+    let mut reach = FIRST_REACH + gap;
+    loop {
+        let window = Rect { min: (at - reach).floor().max(DVec2::ZERO), max: (at + reach).ceil().min(size) };
+        // A window that is nearly as slow as the whole canvas, and hardly finer, is not worth trying first.
+        let is_small = 4.0 * window.size().element_product() < size.element_product();
+        let window = if is_small { window } else { Rect { min: DVec2::ZERO, max: size } };
+        match region_within(window, forms, size, at, gap) {
+            Some(region) => return region,
+            None => reach *= 2.5,
+        }
+    }
+}
+
+fn walls(window: Rect, scale: f64, forms: &[Form]) -> Grid {
+    let (mut grid, on_grid) = (Grid::new(window.size() * scale), |point: DVec2| (point - window.min) * scale);
+    for form in forms.iter().filter(|form| form.may_reach(window)) {
         match form {
             Form::Stroke(stroke)
                 if stroke.brush.tip.is_none() && stroke.brush.settings.hardness < SOFTEST_LINE => {}
             Form::Stroke(stroke) => {
                 let ink = Ink::of(stroke);
-                ink.spots().for_each(|spot| grid.add_wall(spot.position * scale, spot.radius * scale));
-                ink.steps().for_each(|[from, to]| grid.add_line(from.position * scale, to.position * scale));
+                ink.spots().for_each(|spot| grid.add_wall(on_grid(spot.position), spot.radius * scale));
+                ink.steps()
+                    .for_each(|[from, to]| grid.add_line(on_grid(from.position), on_grid(to.position)));
             }
             Form::Fill(fill) => {
                 fill.contours
                     .iter()
                     .flat_map(|contour| edges(contour))
-                    .for_each(|edge| grid.add_line(edge.0 * scale, edge.1 * scale));
+                    .for_each(|edge| grid.add_line(on_grid(edge.0), on_grid(edge.1)));
             }
         }
     }
+    grid
+}
+
+/// Nothing if the region may go on beyond the window.
+fn region_within(window: Rect, forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Option<Vec<Contour>> {
+    let scale = (MOST_CELLS / window.size().element_product()).sqrt().min(FINEST);
+    let grid = walls(window, scale, forms);
+    let (width, cells) = (grid.width, grid.walls.len());
+    let sides = [
+        (window.min.x > 0.0, (0..cells).step_by(width)),
+        (window.max.x < size.x, (width - 1..cells).step_by(width)),
+        (window.min.y > 0.0, (0..width).step_by(1)),
+        (window.max.y < size.y, (cells - width..cells).step_by(1)),
+    ];
+    let border = Vec::from_iter(sides.into_iter().filter(|side| side.0).flat_map(|side| side.1));
+    let stays_within =
+        |owners: &[Owner]| border.iter().all(|&cell| owners[cell] != Owner::Ours).then_some(());
     let room = grid.distances();
     let mut ball = (gap * scale / 2.0) as f32;
-    let (mut seed, mut steps) = (grid.cell_at(at * scale), 0);
+    let (mut seed, mut steps) = (grid.cell_at((at - window.min) * scale), 0);
     // A tap near a wall moves out to where the ball fits. In a smaller space the ball shrinks to fit.
     while room[seed] <= ball {
         let roomier = grid.around(seed, if room[seed] == 0.0 && steps == 0 { TAP_SLACK } else { 1 });
         match roomier.max_by(|&a, &b| room[a].total_cmp(&room[b])).filter(|&next| room[next] > room[seed]) {
             Some(next) => (seed, steps) = (next, steps + 1),
-            None if room[seed] == 0.0 => return Vec::new(),
+            None if room[seed] == 0.0 => return Some(Vec::new()),
             None => ball = room[seed] * 0.7,
         }
     }
@@ -64,6 +97,7 @@ pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<
     let mut owners = vec![Owner::Nobody; room.len()];
     owners[seed] = Owner::Ours;
     grow(&grid, &mut owners, |cell| room[cell] > ball);
+    stays_within(&owners)?;
     let claim = |owners: &mut [Owner], least: f32| {
         let unowned =
             owners.iter_mut().zip(&room).filter(|(owner, room)| **owner == Owner::Nobody && **room > least);
@@ -73,12 +107,11 @@ pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<
     grow(&grid, &mut owners, |cell| room[cell] > 0.0);
     claim(&mut owners, 0.0);
     grow(&grid, &mut owners, |_| true);
+    stays_within(&owners)?;
 
+    let on_canvas = |point: DVec2| ((point / scale + window.min) * 100.0).round() / 100.0;
     let contours = trace(&grid, 0.3, |cell| owners[cell] == Owner::Ours);
-    contours
-        .into_iter()
-        .map(|contour| contour.into_iter().map(|point| (point / scale * 100.0).round() / 100.0).collect())
-        .collect()
+    Some(contours.into_iter().map(|contour| contour.into_iter().map(on_canvas).collect()).collect())
 }
 
 /// Spreads every owner at one pace through the unowned cells that are `open`.

@@ -47,7 +47,7 @@ use sweep::Sweep;
 use transform::Transform;
 pub use transform::{Handle, handles};
 
-use super::{Editor, Notice, Viewport};
+use super::{Editor, Viewport};
 use crate::pen::Sample;
 
 /// Where a tool's edits go.
@@ -191,12 +191,13 @@ impl Gesture {
             Self::Idle
             | Self::Steer(_)
             | Self::Pick
+            | Self::Bucket(_)
             | Self::Marquee(_)
             | Self::Pose(_)
             | Self::Region(_)
             | Self::Dial(_)
             | Self::Pair(_) => None,
-            Self::Bucket(edits) => Some(edits.clone()),
+
             Self::Sweep(sweep) => Some(sweep.edits()),
             Self::Transform(transform) => Some(transform.edits()),
             Self::Reference(id, _, center) => Some(vec![
@@ -224,15 +225,7 @@ impl Gesture {
             Self::Transform(transform) if transform.is_tap() => select::tap(editor, transform.start),
             Self::Transform(transform) => return transform.label(),
             Self::Sweep(sweep) => return sweep.finish(editor),
-            Self::Bucket(_) => {
-                if has_flooded(editor) {
-                    editor.notice = Some(Notice::Info(
-                        "The paint reached the edge of the canvas. If it leaked, undo and raise Close gaps."
-                            .to_owned(),
-                    ));
-                }
-                return "Fill";
-            }
+            Self::Bucket(edits) => editor.queue("Fill", editor.meant(&edits).into(), Box::new(flood_notice)),
             Self::Reference(..) => return "Move Reference",
             Self::Pose(_) => editor.finish_pose(),
             Self::NewBone(bone) => {
@@ -261,9 +254,11 @@ fn new_marks(editor: &Editor) -> Vec<&Mark> {
     marks.filter(|mark| old.next_if(|old| old.id == mark.id).is_none()).map(|mark| &**mark).collect()
 }
 
-/// Whether the fill that the gesture has added touches the edge of the canvas.
-fn has_flooded(editor: &Editor) -> bool {
+/// Points out a new fill that touches the edge of the canvas.
+fn flood_notice(editor: &Editor) -> Option<String> {
     let (size, posing) = (editor.document().canvas.size().as_dvec2(), editor.posing());
     let mut bounds = new_marks(editor).into_iter().map(|mark| posing.form(mark).bounds());
-    bounds.any(|bounds| bounds.min.min_element() <= 0.0 || bounds.max.cmpge(size).any())
+    bounds.any(|bounds| bounds.min.min_element() <= 0.0 || bounds.max.cmpge(size).any()).then(|| {
+        "The paint reached the edge of the canvas. If it leaked, undo and raise Close gaps.".to_owned()
+    })
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DAffine2;
+use kurbo::Shape;
 use lightbox_core::brush::{Brush, BrushSettings};
 use lightbox_core::document::{Fill, Form, Mark, SeedPath, Stroke};
 use lightbox_core::geometry::Rect;
@@ -16,6 +17,8 @@ use super::paint;
 
 /// The antialiasing of overlapping dabs builds up, and widens a hard line by about this many pixels.
 const BUILD_UP: f64 = 0.4;
+/// A path with about this many dashes and gaps, or more, is drawn solid.
+const MOST_DASHES: f64 = 1e5;
 
 pub(super) struct Converter {
     pub marks: Vec<Arc<Mark>>,
@@ -92,7 +95,10 @@ impl Converter {
         if let Some(dashes) = stroke.dasharray() {
             let dashes: Vec<f64> = dashes.iter().copied().map(f64::from).collect();
             // Dashes finer than a pixel read as a line, and there would be no end of them.
-            if dashes.iter().sum::<f64>() * scale >= 1.0 {
+            let period = dashes.iter().sum::<f64>();
+            let length =
+                curves.segments().map(|segment| segment.bounding_box().size().max_side()).sum::<f64>();
+            if period * scale >= 1.0 && length / period * dashes.len() as f64 <= MOST_DASHES {
                 curves = kurbo::dash(curves.iter(), stroke.dashoffset().into(), &dashes).collect();
             }
         }

@@ -6,13 +6,14 @@ mod outline;
 mod paint;
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
 use convert::Converter;
 use glam::{DAffine2, DVec2};
 use lightbox_core::document::{Canvas, Drawing, Layer};
-use lightbox_core::{Document, Invalid};
+use lightbox_core::{Document, Invalid, limits};
 pub use loss::Loss;
 
 use crate::{FileError, Problem};
@@ -31,9 +32,11 @@ pub fn svg(path: &Path, height: Option<u32>) -> Result<Imported, FileError> {
 
 /// Like `svg`. The bytes may be compressed, as in a `.svgz`. No other file is ever read.
 pub fn svg_from_bytes(bytes: &[u8], height: Option<u32>) -> Result<Imported, Problem> {
-    let inflated = bytes.starts_with(&[0x1f, 0x8b]).then(|| usvg::decompress_svgz(bytes)).transpose()?;
-    let text =
-        std::str::from_utf8(inflated.as_deref().unwrap_or(bytes)).map_err(|_| usvg::Error::NotAnUtf8Str)?;
+    let inflated = bytes.starts_with(&[0x1f, 0x8b]).then(|| inflate(bytes)).transpose()?;
+    let bytes = inflated.as_deref().unwrap_or(bytes);
+    let too_large = format_args!("the SVG is larger than {} MB", limits::SVG_BYTES >> 20);
+    Invalid::unless(bytes.len() as u64 <= limits::SVG_BYTES, "", too_large)?;
+    let text = std::str::from_utf8(bytes).map_err(|_| usvg::Error::NotAnUtf8Str)?;
     let options = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
     let xml = usvg::roxmltree::Document::parse_with_options(text, options).map_err(usvg::Error::from)?;
     let no_images = usvg::ImageHrefResolver {
@@ -42,9 +45,20 @@ pub fn svg_from_bytes(bytes: &[u8], height: Option<u32>) -> Result<Imported, Pro
     };
     let tree = usvg::Tree::from_xmltree(
         &xml,
-        &usvg::Options::default(),
+        &usvg::Options { max_depth: limits::NESTING as u32, ..Default::default() },
         &usvg::Resolvers { image_href: no_images },
-    )?;
+    )
+    .map_err(|error| match error {
+        usvg::Error::ParsingFailed(usvg::roxmltree::Error::NodesLimitReached) => Invalid::new(
+            "",
+            format_args!(
+                "the SVG is more than {} elements deep, or has more than a million",
+                limits::NESTING
+            ),
+        )
+        .into(),
+        other => Problem::from(other),
+    })?;
 
     let size = DVec2::new(tree.size().width().into(), tree.size().height().into());
     let scale = height.map_or(1.0, |height| f64::from(height) / size.y);
@@ -62,4 +76,11 @@ pub fn svg_from_bytes(bytes: &[u8], height: Option<u32>) -> Result<Imported, Pro
     let document = Document { canvas, layers: vec![Arc::new(layer)], ..Document::default() };
     document.validate()?;
     Ok(Imported { document, losses: converter.losses.0 })
+}
+
+/// Stops a byte past the limit.
+fn inflate(bytes: &[u8]) -> Result<Vec<u8>, usvg::Error> {
+    let mut inflated = Vec::new();
+    let read = flate2::read::GzDecoder::new(bytes).take(limits::SVG_BYTES + 1).read_to_end(&mut inflated);
+    read.map(|_| inflated).map_err(|_| usvg::Error::MalformedGZip)
 }
