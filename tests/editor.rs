@@ -210,3 +210,40 @@ fn a_setting_that_is_still_being_typed_is_kept_when_a_stroke_begins() {
     editor.pointer(drag(&[[9.0, 9.0, 1.0]]));
     assert_eq!((editor.document().timing.fps, editor.session.history.labels().1), (12.0, 2));
 }
+
+#[test]
+fn a_panned_canvas_is_the_picture_drawn_afresh() {
+    for (name, document, frame) in crate::corpus::scenes() {
+        let (list, mut canvas) = (
+            lightbox_core::evaluate::Evaluator::default().evaluate(&document, frame),
+            lightbox_render::cpu::Canvas::default(),
+        );
+        let mut view = view_of(&document, 1.3);
+        for by in [[0, 0], [7, 0], [-30, 65], [0, -101], [22, -1], [-400, 0], [390, 3]] {
+            view.transform.translation += glam::IVec2::from(by).as_dvec2();
+            canvas.draw(list.clone(), view);
+            assert!(
+                worst(canvas.image(), &lightbox_render::cpu::render(list.clone(), view)) <= 1.0,
+                "{name}, {by:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_long_erasure_is_one_step_that_escape_takes_back_whole() {
+    let start = sheet(fill(json!([rectangle(0.0, 0.0, 256.0, 256.0)]), json!({})));
+    let (mut editor, events) = (
+        editor_of(start.clone()),
+        drag(&Vec::from_iter((0..100).map(|step| [28.0 + 2.0 * f64::from(step), 128.0, 1.0]))),
+    );
+    editor.tool = Tool::Eraser;
+    editor.pointer(events[..80].to_vec());
+    editor.run(Command::Cancel);
+    assert_eq!(**editor.document(), start);
+    editor.pointer(events);
+    let (erased, width) = (picture(editor.document(), 0), editor.preferences.tools.eraser_size);
+    assert!((30..225).all(|x| (256.0 - width_at(&erased, x) - width).abs() < 0.3));
+    editor.run(Command::Undo);
+    assert_eq!(**editor.document(), start);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::DVec2;
+use glam::{DAffine2, DVec2, IVec2};
 use lightbox_core::brush::RUN;
 use lightbox_core::evaluate::{DisplayList, Figure, Item, Shape, Sheet, Stamps};
 use lightbox_core::geometry::Rect;
@@ -15,6 +15,22 @@ use crate::{Tiles, View};
 pub(crate) struct Shown(Option<(DisplayList, View)>);
 
 impl Shown {
+    /// If `view` is the last one moved by whole pixels, gives how far, and takes the picture to have been moved too.
+    pub fn scroll(&mut self, view: View) -> Option<IVec2> {
+        let old = &mut self.0.as_mut()?.1;
+        let by = view.transform.translation - old.transform.translation;
+        let moved =
+            View { transform: DAffine2 { translation: view.transform.translation, ..old.transform }, ..*old };
+        let scrolls = moved == view
+            && by != DVec2::ZERO
+            && by == by.round()
+            && by.abs().cmplt(view.size.as_dvec2()).all();
+        scrolls.then(|| {
+            *old = view;
+            by.as_ivec2()
+        })
+    }
+
     /// The tiles to redraw so that the picture shows `list`, which it is then taken to do.
     pub fn replace(&mut self, list: DisplayList, view: View) -> (Tiles, &DisplayList) {
         let tiles = match &self.0 {

@@ -23,6 +23,8 @@ pub struct Session {
     /// The document that needs no saving, if there is one.
     saved: Option<Arc<Document>>,
     preview: Option<Arc<Document>>,
+    /// What the earlier part of a long drag has made, which its previews then start from.
+    settled: Option<Arc<Document>>,
     /// The file as this session last read or wrote it.
     stamp: Option<Stamp>,
 }
@@ -44,6 +46,7 @@ impl Session {
             name: "Untitled".to_owned(),
             saved: Some(document),
             preview: None,
+            settled: None,
             stamp: None,
         }
     }
@@ -154,17 +157,24 @@ impl Session {
         let Some(path) = &self.path else { return Ok(()) };
         let (stamp, document) = (stamp(path), Arc::new(lightbox_io::load(path)?));
         self.history.commit("Reload", document.clone());
-        (self.saved, self.stamp, self.preview) = (Some(document), stamp, None);
+        (self.saved, self.stamp) = (Some(document), stamp);
+        self.discard_preview();
         Ok(())
     }
 
     /// Shows `edits` applied to the committed document. If they fail, the last preview stays.
     pub fn preview(&mut self, edits: &[Edit], stage: &Stage) -> Result<(), EditError> {
+        let base = self.settled.as_ref().unwrap_or(self.history.document());
         match edits {
-            [] => self.preview = None,
-            _ => self.show(self.history.document().edited_on(edits, stage, &Arc::default())?),
+            [] => self.preview = self.settled.clone(),
+            _ => self.show(base.edited_on(edits, stage, &Arc::default())?),
         }
         Ok(())
+    }
+
+    /// Makes later previews start from the present one.
+    pub fn settle(&mut self) {
+        self.settled = self.preview.clone();
     }
 
     /// Makes `document` the preview. A drag makes every mark that it has passed anew at each sample, so those
@@ -186,13 +196,14 @@ impl Session {
 
     /// Makes the preview one step of undo, unless it changes nothing.
     pub fn commit(&mut self, label: &str) {
+        self.settled = None;
         if let Some(document) = self.preview.take().filter(|preview| preview != self.history.document()) {
             self.history.commit(label, document);
         }
     }
 
     pub fn discard_preview(&mut self) {
-        self.preview = None;
+        (self.preview, self.settled) = (None, None);
     }
 }
 

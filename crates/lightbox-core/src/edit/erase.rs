@@ -185,6 +185,9 @@ fn unplace(here: &Placed, stretch: Stretch, seed: DVec2, center: DVec2, radius: 
 /// the fill has under it.
 fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass: &Erasure) -> Vec<Contour> {
     let outline = posed.contours.concat();
+    let bounds = Rect::around(outline.iter().copied());
+    let is_near =
+        |(line, radii): &(Segment, [f64; 2])| line.bounds().grown(radii[0].max(radii[1])).overlaps(bounds);
     let unposed = |(line, radii): (Segment, [f64; 2])| {
         let capsule = contour::capsule(line, radii.map(|radius| radius * (1.0 + pass.hardness) / 2.0));
         let (Some(weights), Some(skeleton)) = (&mark.weights, skeleton) else { return Some(capsule) };
@@ -214,12 +217,15 @@ fn unposed_capsules(mark: &Mark, posed: &Fill, skeleton: Option<&Skeleton>, pass
         }
         (determinant.abs() > 1e-6).then_some(capsule)
     };
-    pass.capsules().filter_map(unposed).collect()
+    pass.capsules().filter(is_near).filter_map(unposed).collect()
 }
 
 /// A fill's inside has no bind space of its own, so its mask is cut into its outline. Nothing is left of
 /// one that is wholly erased.
 fn erase_fill(mark: &Arc<Mark>, posing: &Posing, taken: &[Contour]) -> Option<Arc<Mark>> {
+    if taken.is_empty() {
+        return Some(mark.clone());
+    }
     let shaped = Mark { form: posing.shaped(mark).unwrap_or_else(|| mark.form.clone()), ..Mark::clone(mark) };
     let Form::Fill(fill) = &shaped.form else { return Some(mark.clone()) };
     let taken = contour::nonzero(taken);

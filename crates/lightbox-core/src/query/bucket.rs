@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use glam::DVec2;
 
-use super::Ink;
+use super::ink::{Ink, Spot};
 use crate::document::Form;
 use crate::geometry::contour::{Contour, edges};
 use crate::geometry::{Grid, Rect, trace};
@@ -52,7 +52,22 @@ fn walls(window: Rect, scale: f64, forms: &[Form]) -> Grid {
                 if stroke.brush.tip.is_none() && stroke.brush.settings.hardness < SOFTEST_LINE => {}
             Form::Stroke(stroke) => {
                 let ink = Ink::of(stroke);
-                ink.spots().for_each(|spot| grid.add_wall(on_grid(spot.position), spot.radius * scale));
+                let mut last: Option<&Spot> = None;
+                for spot in ink.spots() {
+                    // Discs this close leave scallops of under a quarter of a cell.
+                    let is_new = |last: &Spot| {
+                        last.position.distance_squared(spot.position) * scale > spot.radius
+                            || (last.radius - spot.radius).abs() * scale > 0.5
+                    };
+                    if last.is_none_or(is_new) {
+                        grid.add_wall(on_grid(spot.position), spot.radius * scale);
+                        last = Some(spot);
+                    }
+                }
+                ink.spots()
+                    .last()
+                    .into_iter()
+                    .for_each(|end| grid.add_wall(on_grid(end.position), end.radius * scale));
                 ink.steps()
                     .for_each(|[from, to]| grid.add_line(on_grid(from.position), on_grid(to.position)));
             }

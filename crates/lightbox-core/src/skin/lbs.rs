@@ -108,21 +108,18 @@ fn deformed(fill: &Fill, pulls: &[Pull], rows: &[f64], mean: impl FnOnce() -> DA
 }
 
 fn placed(stroke: &Stroke, pulls: &[Pull], rows: &[f64]) -> Arc<[Placed]> {
-    match (&stroke.placed, &stroke.knots) {
-        (None, None) => blend_all(pulls, rows, &stroke.seed.points, |&[x, y, _], frame| Placed {
-            position: DVec2::new(x, y),
-            ..frame
-        }),
-        _ => blend_all(pulls, rows, &stroke.points(), |own, by| {
-            let turn = by.turn.rotate(own.turn * Vec2::new(1.0, 1f32.copysign(by.width)));
-            let has_drifted = (turn.length_squared() - 1.0).abs() > 4e-6;
-            Placed {
-                position: own.position,
-                turn: if has_drifted { turn.normalize() } else { turn },
-                width: own.width * by.width,
-            }
-        }),
+    if stroke.placed.is_none() && stroke.knots.is_none() {
+        return blend_all(pulls, rows, &stroke.seed.points, |&[x, y, _]| DVec2::new(x, y));
     }
+    let stored = stroke.points();
+    let mut points = blend_all(pulls, rows, &stored, |own| own.position);
+    for (point, own) in Arc::make_mut(&mut points).iter_mut().zip(&*stored) {
+        let turn = point.turn.rotate(own.turn * Vec2::new(1.0, 1f32.copysign(point.width)));
+        let has_drifted = (turn.length_squared() - 1.0).abs() > 4e-6;
+        point.turn = if has_drifted { turn.normalize() } else { turn };
+        point.width *= own.width;
+    }
+    points
 }
 
 /// A bone's motion, in the form that blending needs.
@@ -153,25 +150,31 @@ fn shift(pulls: &[Pull], weights: &[f64], point: DVec2) -> DVec2 {
         .fold(DVec2::ZERO, |sum, (pull, &weight)| sum + pull.shift.transform_point2(point) * weight)
 }
 
-/// Bones that point opposite ways cancel, and leave a point its own turn.
-#[inline(always)]
-fn unit(turn: Vec2) -> Vec2 {
-    match turn.length_squared() {
-        squared if (squared - 1.0).abs() < 1e-6 => turn,
-        squared if squared > 1e-10 => turn / squared.sqrt(),
-        _ => Vec2::X,
-    }
+/// Makes each turn a unit vector, four at a time. Bones that point opposite ways cancel, and leave a point its own turn.
+fn normalize_turns(points: &mut [Placed]) {
+    let normalize = |four: &mut [Placed; 4]| {
+        let [x, y] = [0, 1].map(|axis| Vec4::from(four.each_ref().map(|point| point.turn[axis])));
+        let squared = x * x + y * y;
+        let length =
+            Vec4::select((squared - 1.0).abs().cmplt(Vec4::splat(1e-6)), Vec4::ONE, squared.map(f32::sqrt));
+        let has_length = squared.cmpgt(Vec4::splat(1e-10));
+        let (x, y) = (
+            Vec4::select(has_length, x / length, Vec4::ONE),
+            Vec4::select(has_length, y / length, Vec4::ZERO),
+        );
+        (0..4).for_each(|lane| four[lane].turn = Vec2::new(x[lane], y[lane]));
+    };
+    let (fours, rest) = points.as_chunks_mut();
+    let mut last = [Placed::at(DVec2::ZERO); 4];
+    last[..rest.len()].copy_from_slice(rest);
+    fours.iter_mut().chain([&mut last]).for_each(normalize);
+    rest.copy_from_slice(&last[..rest.len()]);
 }
 
-/// `turned` gives a point, not yet moved, with the turn and width of its bones. The width blends the bones' own scales:
-/// the blended matrix would thin the mark at every bent joint.
+/// Each point moved, with the turn and width of its bones. The width blends the bones' own scales: the blended matrix
+/// would thin the mark at every bent joint.
 #[inline(always)]
-fn blend_all<T>(
-    pulls: &[Pull],
-    rows: &[f64],
-    points: &[T],
-    turned: impl Fn(&T, Placed) -> Placed,
-) -> Arc<[Placed]> {
+fn blend_all<T>(pulls: &[Pull], rows: &[f64], points: &[T], place: impl Fn(&T) -> DVec2) -> Arc<[Placed]> {
     // Most strokes have few bones, and a known count unrolls the blend.
     macro_rules! with {
         ($count:expr) => {{
@@ -183,28 +186,27 @@ fn blend_all<T>(
                 let frame = others.fold(pulls[0].frame, |sum, (pull, &weight)| {
                     sum + (pull.frame - pulls[0].frame) * weight as f32
                 });
-                let own = turned(
-                    point,
-                    Placed {
-                        position: DVec2::ZERO,
-                        turn: unit(Vec2::new(frame.x, frame.y)),
-                        width: frame.z.copysign(frame.w),
-                    },
-                );
-                Placed { position: own.position + shift(pulls, weights, own.position), ..own }
+                let own = place(point);
+                Placed {
+                    position: own + shift(pulls, weights, own),
+                    turn: Vec2::new(frame.x, frame.y),
+                    width: frame.z.copysign(frame.w),
+                }
             };
             points.iter().enumerate().map(point).collect()
         }};
     }
-    match pulls.len() {
+    let mut placed: Arc<[Placed]> = match pulls.len() {
         1 => with!(1),
         2 => with!(2),
         3 => with!(3),
         _ => with!(pulls.len()),
-    }
+    };
+    normalize_turns(Arc::make_mut(&mut placed));
+    placed
 }
 
 /// How the blend turns and scales each of `count` points.
 pub(super) fn frames(weights: &Weights, skeleton: &Skeleton, count: usize) -> Arc<[Placed]> {
-    blend_all(&pulls(weights, skeleton), weights.rows(), &vec![(); count], |(), frame| frame)
+    blend_all(&pulls(weights, skeleton), weights.rows(), &vec![(); count], |()| DVec2::ZERO)
 }

@@ -21,6 +21,7 @@ use std::cell::RefCell;
 
 use fearless_simd::{Level, dispatch};
 use lightbox_core::evaluate::DisplayList;
+use lightbox_core::geometry::Rect;
 use rayon::prelude::*;
 use tile::{Scratch, Tile};
 
@@ -84,12 +85,20 @@ impl Canvas {
         self.shown = Shown::default();
     }
 
-    /// Brings the picture up to date, and gives the tiles that were redrawn.
+    /// Brings the picture up to date, and gives the tiles that changed.
     pub fn draw(&mut self, list: DisplayList, view: View) -> Tiles {
         if self.image.size != view.size {
             self.image = Image::clear(view.size);
         }
-        let (tiles, list) = self.shown.replace(list, view);
+        let Some(by) = self.shown.scroll(view) else { return self.redraw(list, view, &[]) };
+        let bared = self.image.scroll(by);
+        self.redraw(list, view, &bared);
+        Tiles::new(view.size, true)
+    }
+
+    fn redraw(&mut self, list: DisplayList, view: View, bared: &[Rect]) -> Tiles {
+        let (mut tiles, list) = self.shown.replace(list, view);
+        bared.iter().for_each(|&pixels| tiles.add(pixels));
         let Some((min, max)) = tiles.extent() else { return tiles };
         let bins = Bins::new(list, &view, &tiles);
         let (width, columns, level) = (view.size.x as usize, tiles.grid().x as usize, self.level);

@@ -19,6 +19,8 @@ pub(super) struct Coverage {
     pub sums: Plane<Sums>,
     /// The blocks that a run reaches, each with a bit for each dab that does.
     work: [(Block, u16); 256],
+    /// The alpha of each dab of a run on one block.
+    sampled: [Lanes; 16],
 }
 
 /// Sums over the dabs on a pixel, for the brushes that need them.
@@ -68,13 +70,14 @@ impl Coverage {
             keep: Plane::filled(Lanes::ONE),
             sums: Plane::filled(Sums::NONE),
             work: [(Block::new(0, 0), 0); 256],
+            sampled: [Lanes::ZERO; 16],
         }
     }
 
-    /// Stamps discs of one colour, with no grain and no erasure.
+    /// Fills `work` and gives its length. Listing first, with no branch, lets the processor see where each block's
+    /// dabs end long before it gets there.
     #[inline(always)]
-    pub fn stamp_plain<S: Simd>(&mut self, simd: S, run: &PlacedRun, blocks: Blocks) {
-        // Listing the work first, with no branch, lets the processor see where each block's dabs end long before it gets there.
+    fn list<S: Simd>(&mut self, simd: S, run: &PlacedRun, blocks: Blocks) -> usize {
         let mut count = 0;
         for block in blocks {
             let lanes = dabs_on(simd, run, block);
@@ -82,6 +85,13 @@ impl Coverage {
             count += usize::from(lanes != 0);
             self.touched.add_if(block, lanes != 0);
         }
+        count
+    }
+
+    /// Stamps discs of one colour, with no grain and no erasure.
+    #[inline(always)]
+    pub fn stamp_plain<S: Simd>(&mut self, simd: S, run: &PlacedRun, blocks: Blocks) {
+        let count = self.list(simd, run, blocks);
         for &(block, lanes) in &self.work[..count] {
             let ([x, y], mut keep, mut lanes) =
                 (block.centers(simd), self.keep[block].load(simd), u32::from(lanes));
@@ -103,21 +113,31 @@ impl Coverage {
         ink: &Ink,
         erasures: Option<&[Capsule]>,
     ) {
-        let zero = f32x16::splat(simd, 0.0);
-        for block in blocks {
-            let mut lanes = dabs_on(simd, run, block);
-            if lanes == 0 {
-                continue;
+        let (zero, count) = (f32x16::splat(simd, 0.0), self.list(simd, run, blocks));
+        for &(block, lanes) in &self.work[..count] {
+            let ([x, y], mut lanes) = (block.centers(simd), u32::from(lanes));
+            if let Some(tip) = &ink.tip {
+                // A loop of their own has registers enough to keep several samples under way.
+                let mut lanes = lanes;
+                while lanes != 0 {
+                    let lane = next_lane(&mut lanes);
+                    self.sampled[lane].store(image(
+                        simd,
+                        run,
+                        lane,
+                        tip,
+                        x - run.x.0[lane],
+                        y - run.y.0[lane],
+                    ));
+                }
             }
-            self.touched.add_if(block, true);
-            let [x, y] = block.centers(simd);
             let (mut keep, sums, mut own_bind) =
                 (self.keep[block].load(simd), &mut self.sums[block], [zero; 3]);
             while lanes != 0 {
                 let lane = next_lane(&mut lanes);
                 let (dx, dy, detail) = (x - run.x.0[lane], y - run.y.0[lane], &run.details[lane]);
                 let alpha = match &ink.tip {
-                    Some(tip) => image(simd, run, lane, tip, dx, dy),
+                    Some(_) => self.sampled[lane].load(simd),
                     None if ink.shaped => ellipse(run, lane, ink, dx, dy),
                     None => 1.0 - disc(run, lane, dx, dy),
                 };

@@ -21,6 +21,8 @@ use crate::pen::Sample;
 const PRESET: &str = "brush in hand";
 /// A straight line that is this near a multiple of 45 degrees snaps to it.
 const SNAP: f64 = 2.0;
+/// The fewest samples in a stretch of an eraser's path.
+const STRETCH: usize = 12;
 
 pub struct Sweep {
     tool: Tool,
@@ -67,11 +69,28 @@ impl Sweep {
         })
     }
 
-    pub(super) fn add(&mut self, sample: Sample, editor: &Editor) {
+    pub(super) fn add(&mut self, sample: Sample, editor: &mut Editor) {
+        self.settle(editor);
         self.trail.add(sample, &editor.viewport);
         let can_be_straight = matches!(self.tool, Tool::Brush | Tool::Eraser);
         self.is_straight =
             can_be_straight && (editor.held.shift || editor.straight_lines && self.tool == Tool::Brush);
+    }
+
+    /// Erasing along a path is erasing along each stretch of it, so the eraser need not go over all of a long one at every sample.
+    fn settle(&mut self, editor: &mut Editor) {
+        let adds_up = self.tool == Tool::Eraser
+            && self.options.eraser_mode == EraseMode::Partial
+            && !self.is_straight
+            && editor.focus().is_none();
+        let samples = &self.trail.samples;
+        let length =
+            || samples.array_windows().map(|[from, to]| from.position.distance(to.position)).sum::<f64>();
+        if adds_up && samples.len() > STRETCH && length() > self.options.eraser_size {
+            editor.preview(&self.edits());
+            editor.session.settle();
+            self.trail.samples.drain(..self.trail.samples.len() - 1);
+        }
     }
 
     pub(super) fn edits(&self) -> Vec<Edit> {
