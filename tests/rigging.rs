@@ -186,3 +186,11 @@ fn binding_again_keeps_a_cut_and_renaming_keeps_a_pair() {
     editor.rename_bone("lower.R".into(), "hand".into());
     assert_eq!(editor.document().armature.partner(&"hand.R".into()).as_str(), "hand.L");
 }
+
+#[test]
+fn a_picture_is_exported_in_the_pose_that_shows() {
+    let (mut editor, file) = (on_a_pose(), tempfile::NamedTempFile::with_suffix(".png").unwrap());
+    editor.export_picture(file.path()).unwrap();
+    assert_eq!(image::open(file.path()).unwrap().as_bytes(), canvas(&editor).bytes());
+    assert!(canvas(&editor) != straight(&editor));
+}

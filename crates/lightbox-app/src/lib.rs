@@ -5,5 +5,6 @@ pub mod cli;
 pub mod editor;
 pub mod gui;
 pub mod pen;
+mod samples;
 pub mod screen;
 pub mod speaker;

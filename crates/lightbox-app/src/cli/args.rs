@@ -37,6 +37,12 @@ pub(super) enum Command {
         #[arg(long, value_name = "PX", value_parser = value_parser!(u32).range(1..=i64::from(limits::CANVAS_SIDE)))]
         height: Option<u32>,
     },
+    /// Write one of the sample documents.
+    Sample {
+        name: crate::samples::Sample,
+        #[arg(short, long, value_name = "FILE")]
+        out: PathBuf,
+    },
     /// Print a frame, as posed, in JSON.
     Inspect {
         file: PathBuf,

@@ -61,6 +61,7 @@ fn execute(command: Command) -> Outcome {
                 .for_each(|(loss, count)| eprintln!("{}: {loss} ({count}x)", art.display()));
             Ok(())
         }
+        Command::Sample { name, out } => Ok(save(&name.document(), &out)?),
         Command::Inspect { file, frame, points } => {
             let document = load(&file)?;
             let inspection = query::inspect(&document, frame_of(&document, &file, &frame)?, points);

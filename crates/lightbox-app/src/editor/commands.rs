@@ -57,6 +57,7 @@ pub enum Request {
     /// Asks where, and writes what the export pane has set up.
     Export,
     ExportAgain,
+    ExportPicture,
     AddToSheet,
     AddReference,
     ImportView,
@@ -112,6 +113,7 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("File", "Save", &["Ctrl+S"], Command::Ask(Request::Save)).parted(),
     row("File", "Save As…", &["Ctrl+Shift+S"], Command::Ask(Request::SaveAs)),
     row("File", "Export…", &["Ctrl+E"], Command::Show(Pane::Export)),
+    row("File", "Export This Picture…", &[], Command::Ask(Request::ExportPicture)),
     row("File", "Repeat Last Export", &["Ctrl+Shift+E"], Command::Ask(Request::ExportAgain)),
     row("", "Export", &[], Command::Ask(Request::Export)),
     row("", "Add a Document to the Sheet", &[], Command::Ask(Request::AddToSheet)),

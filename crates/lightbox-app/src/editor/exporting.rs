@@ -5,10 +5,12 @@ use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use lightbox_core::Progress;
+use lightbox_core::evaluate::Evaluator;
 use lightbox_io::FileError;
-use lightbox_io::export::{Format, Options, Report, Source, export};
+use lightbox_io::export::{Format, Options, Report, Source, export, png};
+use lightbox_render::{View, cpu};
 
-use super::Editor;
+use super::{Editor, Notice};
 
 #[derive(Clone, PartialEq)]
 pub struct ExportPlan {
@@ -40,6 +42,21 @@ impl Editor {
             None if format == Format::Png => format!("{name} frames"),
             None => format!("{name} {}", format!("{format:?}").to_lowercase()),
         }
+    }
+
+    /// Writes this frame in the pose that shows, which may be a test pose.
+    pub fn export_picture(&mut self, path: &Path) -> Result<(), FileError> {
+        let (frame, document) = (self.posed(), self.document());
+        let view = View::whole(document.canvas.size(), 1.0).map_err(|error| FileError::new(path, error))?;
+        png(
+            &cpu::render(
+                Evaluator::default().evaluate_frame(&frame),
+                view.through(document.lens(self.frame())),
+            ),
+            path,
+        )?;
+        self.notice = Some(Notice::Info(format!("Exported {}", path.display())));
+        Ok(())
     }
 
     /// Exports the committed document on a thread of its own.

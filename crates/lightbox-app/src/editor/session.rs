@@ -67,12 +67,9 @@ impl Session {
         }
     }
 
-    /// One of the documents that come with the program.
-    pub fn sample(name: &str, file: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            ..Self::untitled(lightbox_io::format::read(file).expect("a sample is a document"))
-        }
+    /// With a name, but no file.
+    pub fn named(name: &str, document: Document) -> Self {
+        Self { name: name.to_owned(), ..Self::untitled(document) }
     }
 
     /// The work that a crash would lose, if there is any.

@@ -56,6 +56,8 @@ pub enum Want {
     FileToSave,
     /// A file with this ending, or with none, a folder.
     Export(Option<&'static str>),
+    /// A PNG to write.
+    Picture,
     SheetDocument,
     Reference,
     View,
@@ -83,7 +85,7 @@ pub enum Answer {
 impl PathPrompt {
     pub fn new(context: &egui::Context, title: &'static str, want: Want, suggestion: PathBuf) -> Self {
         let name = suggestion.file_name().unwrap_or_default().to_string_lossy();
-        let folder = if !matches!(want, Want::FileToSave | Want::Export(_)) {
+        let folder = if !matches!(want, Want::FileToSave | Want::Export(_) | Want::Picture) {
             Some(&*suggestion)
         } else {
             suggestion.parent()
@@ -121,6 +123,7 @@ impl PathPrompt {
             Want::Export(Some(ending)) => {
                 Box::pin(system.add_filter(ending.to_uppercase(), &[ending]).set_file_name(name).save_file())
             }
+            Want::Picture => Box::pin(system.add_filter("PNG", &["png"]).set_file_name(name).save_file()),
             Want::Export(None) => Box::pin(system.pick_folder()),
         };
         let ((sender, receiver), context, asked) = (channel(), context.clone(), Instant::now());

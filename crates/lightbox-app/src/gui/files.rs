@@ -93,6 +93,9 @@ impl Files {
                     again.unwrap_or(editor.export_name()),
                 )
             }
+            (Request::ExportPicture, _) => {
+                ask("Export This Picture", Want::Picture, format!("{}.png", session.name()))
+            }
             (Request::AddToSheet, _) => {
                 ask("Add a Document to the Sheet", Want::SheetDocument, String::new())
             }
@@ -229,13 +232,16 @@ impl Files {
     ) {
         match want {
             Want::FileToOpen => self.leave(Leave::Open(path), context, editor),
-            Want::FileToSave => {
-                let renamed = path.extension().is_none_or(|ending| ending != EXTENSION)
-                    && path.add_extension(EXTENSION);
+            Want::FileToSave | Want::Picture => {
+                let ending = if matches!(want, Want::Picture) { "png" } else { EXTENSION };
+                let renamed = path.extension().is_none_or(|own| !own.eq_ignore_ascii_case(ending))
+                    && path.add_extension(ending);
                 if path.exists() && (renamed || !confirmed) {
                     self.step = Some(Step::AskToReplace(want, path));
-                } else {
+                } else if ending == EXTENSION {
                     self.save(&path, context, editor);
+                } else if let Err(error) = editor.export_picture(&path) {
+                    self.step = Some(Step::Tell { title: "Nothing was exported", text: error.to_string() });
                 }
             }
             Want::Reference => add_reference(&path, editor).unwrap_or_else(|error| self.cannot_open(&error)),

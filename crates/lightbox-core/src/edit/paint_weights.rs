@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
 use crate::document::{Mark, PenPoint, Row, SeedPath, one};
-use crate::geometry::{Rect, Segment, SegmentIndex, lerp, smoothstep};
+use crate::geometry::{Grid, Rect, Segment, SegmentIndex, lerp, smoothstep};
 use crate::skin::Posing;
 use crate::skin::{Balance, Blur, Lever, refined, segment_ends};
 use crate::{Id, Invalid, limits};
@@ -199,6 +199,9 @@ impl Pass<'_> {
     fn add_mirrored(&self, axis: f64, marks: &[Arc<Mark>], chosen: &[bool], touched: &mut [Option<Touched>]) {
         let (radius, flip) = (self.edit.radius, |point: DVec2| point.with_x(2.0 * axis - point.x));
         let zone = zone(touched).grown(radius);
+        if touched.iter().all(Option::is_none) {
+            return;
+        }
         let segments = |(mark, touched): (&Arc<Mark>, &Option<Touched>)| {
             let form = touched.as_ref().map_or(&mark.form, |(dense, _)| &dense.form);
             let (points, touch) =
@@ -209,10 +212,16 @@ impl Pass<'_> {
                 .map(|(from, to)| (Segment(points[from], points[to]), [from, to].map(touch)));
             all.filter(|(segment, _)| segment.bounds().overlaps(zone)).collect::<Vec<_>>()
         };
-        let sources =
-            SegmentIndex::new(marks.par_iter().zip(&*touched).flat_map_iter(segments).collect::<Vec<_>>());
+        let sources: Vec<_> = marks.par_iter().zip(&*touched).flat_map_iter(segments).collect();
+        // Far from all that is touched, the search would be slowest and find nothing.
+        let scale = (2.0 / radius).min(1000.0 / zone.size().max_element());
+        let (mut near, on_grid) = (Grid::new(zone.size() * scale), |point: DVec2| (point - zone.min) * scale);
+        for (Segment(from, to), _) in sources.iter().filter(|(_, touches)| *touches != [0.0; 2]) {
+            near.add_band(Segment(on_grid(*from), on_grid(*to)), radius * scale + 3.0);
+        }
+        let sources = SegmentIndex::new(sources);
         let mirrored = |point: DVec2| {
-            let point = Some(flip(point)).filter(|&point| zone.distance(point) == 0.0)?;
+            let point = Some(flip(point)).filter(|&point| near.is_wall(on_grid(point)))?;
             let (segment, [from, to]) = sources.nearest_within(point, radius)?;
             Some(
                 lerp(*from, *to, segment.project(point))
@@ -220,14 +229,18 @@ impl Pass<'_> {
             )
         };
         let across = Rect { min: flip(zone.max).with_y(zone.min.y), max: flip(zone.min).with_y(zone.max.y) };
-        let near = marks
+        let marks = marks
             .par_iter()
             .zip(chosen)
             .zip(touched)
             .filter(|((mark, chosen), _)| **chosen && mark.form.may_reach(across));
-        near.for_each(|((mark, _), touched)| {
+        marks.for_each(|((mark, _), touched)| {
             let base = touched.as_ref().map_or(&**mark, |(dense, _)| dense);
-            let dense = refined(base, |_, stored| self.cuts(stored, || stored.bounds().overlaps(across)));
+            let dense = refined(base, |_, stored| {
+                self.cuts(stored, || {
+                    stored.steps(radius / 2.0).any(|point| near.is_wall(on_grid(flip(point))))
+                })
+            });
             let has_grown = dense.form.point_count() > base.form.point_count();
             let own = touched.take().and_then(|own| if has_grown { self.touched(&dense) } else { Some(own) });
             let (dense, mut touches) =

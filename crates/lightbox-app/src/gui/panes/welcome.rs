@@ -1,18 +1,16 @@
 //! The first thing that a user with no file sees.
 
+use clap::ValueEnum;
 use egui::RichText;
 
 use crate::editor::{Command, Request, Session};
 use crate::gui::files::{Files, Leave};
 use crate::gui::theme::{self, GAP};
 use crate::gui::{Desk, keys, widgets};
+use crate::samples::Sample;
 
 const SIZES: [(&str, u32, u32); 4] =
     [("Full HD", 1920, 1080), ("4K", 3840, 2160), ("Square", 2048, 2048), ("Portrait", 1440, 2048)];
-const SAMPLES: [(&str, &str, &str); 2] = [
-    ("Running fox", "one layer; Enter plays it", include_str!("../../../../../assets/samples/fox.lightbox")),
-    ("Waving cactus", "a first, simple rig", include_str!("../../../../../assets/samples/cactus.lightbox")),
-];
 
 /// Gives whether it is still open.
 pub(super) fn show(context: &egui::Context, desk: &mut Desk, files: &mut Files) -> bool {
@@ -33,9 +31,10 @@ pub(super) fn show(context: &egui::Context, desk: &mut Desk, files: &mut Files) 
             }
             left.add_space(3.0 * GAP);
             widgets::header(left, "Samples", |_| {});
-            for (name, note, file) in SAMPLES {
+            for sample in Sample::value_variants() {
+                let (name, note) = sample.title();
                 if widgets::text_row(left, name, note, false).clicked() {
-                    leave = Some(Leave::To(Box::new(Session::sample(name, file))));
+                    leave = Some(Leave::To(Box::new(Session::named(name, sample.document()))));
                 }
             }
             widgets::header(right, "Open", |_| {});
