@@ -108,3 +108,55 @@ fn a_file_as_windows_saves_it_reads_like_a_clean_one() {
         svg_from_bytes(clean.as_bytes(), None).unwrap().document
     );
 }
+
+/// A red square on the left and a blue one on the right, in the manner of each program.
+#[test]
+fn inkscape_illustrator_and_figma_give_one_picture() {
+    let inkscape = r##"<?xml version="1.0" encoding="UTF-8" standalone="no"?>
+<svg width="26.458333mm" height="26.458333mm" viewBox="0 0 26.458333 26.458333" xmlns="http://www.w3.org/2000/svg"
+  xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape" xmlns:sodipodi="http://sodipodi.sourceforge.net/DTD/sodipodi-0.dtd">
+<sodipodi:namedview pagecolor="#ffffff"/><g inkscape:groupmode="layer" inkscape:label="Skizze" style="display:none"><rect width="26" height="26"/></g>
+<g inkscape:groupmode="layer" inkscape:label="Слой 1" transform="scale(0.26458333) translate(0,-197)">
+<path style="fill:#ff0000;stroke:none;-inkscape-stroke:none" d="m 10,207 h 30 v 30 h -30 z" sodipodi:nodetypes="ccccc"/>
+<rect style="fill:#0000ff;fill-opacity:1" x="60" y="207" width="30" height="30"/></g></svg>"##;
+    let illustrator = r##"<?xml version="1.0" encoding="utf-8"?>
+<!DOCTYPE svg PUBLIC "-//W3C//DTD SVG 1.1//EN" "http://www.w3.org/Graphics/SVG/1.1/DTD/svg11.dtd" [
+<!ENTITY ns_ai "http://ns.adobe.com/AdobeIllustrator/10.0/"><!ENTITY ns_svg "http://www.w3.org/2000/svg">]>
+<svg version="1.1" xmlns="&ns_svg;" xmlns:i="&ns_ai;" xmlns:xlink="http://www.w3.org/1999/xlink" x="0px" y="0px" viewBox="0 0 100 100" xml:space="preserve">
+<style type="text/css">.st0{fill:#FF0000;} .st1{clip-path:url(#SVGID_2_);fill:#0000FF;}</style>
+<switch><foreignObject requiredExtensions="&ns_ai;" width="1" height="1"><i:aipgfRef/></foreignObject><g i:extraneous="self">
+<polygon class="st0" points="10,10 40,10 40,40 10,40 "/><defs><rect id="SVGID_1_" x="60" y="10" width="30" height="30"/></defs>
+<clipPath id="SVGID_2_"><use xlink:href="#SVGID_1_"/></clipPath><circle class="st1" cx="75" cy="25" r="40"/></g></switch></svg>"##;
+    let figma = r##"<svg width="100" height="100" viewBox="0 0 100 100" fill="none" xmlns="http://www.w3.org/2000/svg">
+<g clip-path="url(#clip0_1_2)"><path fill-rule="evenodd" clip-rule="evenodd" d="M10 10H40V40H10V10Z" fill="#FF0000"/>
+<mask id="mask0_1_2" style="mask-type:alpha" maskUnits="userSpaceOnUse" x="60" y="10" width="30" height="30"><rect x="60" y="10" width="30" height="30" fill="#D9D9D9"/></mask>
+<g mask="url(#mask0_1_2)"><rect x="50" width="50" height="50" fill="#0000FF"/></g></g>
+<defs><clipPath id="clip0_1_2"><rect width="100" height="100" fill="white"/></clipPath></defs></svg>"##;
+    let clean = drawn(r#"<path d="M10 10h30v30h-30z" fill="red"/><path d="M60 10h30v30h-30z" fill="blue"/>"#);
+    for file in [inkscape, illustrator, figma] {
+        assert!(
+            worst(&picture(&svg_from_bytes(file.as_bytes(), None).unwrap().document, 0), &clean) <= 1.0,
+            "{file}"
+        );
+    }
+}
+
+#[test]
+fn a_compressed_file_with_any_name_opens_and_reads_no_other_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let (other, path) = (folder.path().join("other.svg"), folder.path().join("кот 猫.SVGZ"));
+    std::fs::write(&other, r#"<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><rect id="r" width="9" height="9"/></svg>"#).unwrap();
+    let open = |head: &str, body: &str| {
+        let mut file =
+            flate2::write::GzEncoder::new(std::fs::File::create(&path).unwrap(), Default::default());
+        let svg = format!(
+            r#"{head}<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><path d="M0 0H4V4Z"/>{body}</svg>"#
+        );
+        std::io::Write::write_all(&mut file, svg.replace("OTHER", other.to_str().unwrap()).as_bytes())
+            .unwrap();
+        file.finish().unwrap();
+        lightbox_app::editor::Session::open(&path).map(|(session, _)| marks_of(session.shown()).len())
+    };
+    assert_eq!(open("", r##"<image href="OTHER" width="9" height="9"/><use href="OTHER#r"/>"##).unwrap(), 1);
+    assert!(open(r#"<!DOCTYPE svg [<!ENTITY e SYSTEM "OTHER">]>"#, "&e;").is_err());
+}

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use clap::ValueEnum;
 use indicatif::{ProgressBar, ProgressStyle};
 use lightbox_core::{Color, Id, Progress};
-use lightbox_io::export::{self, Options, Source};
+use lightbox_io::export::{self, Format, Options, Source};
 use lightbox_io::{FileError, load};
 
 use super::args::{ClipArg, ScaleArg};
@@ -49,38 +48,11 @@ pub(super) struct Export {
     #[arg(long, help_heading = "Sheets")]
     no_merge: bool,
     /// Empty pixels round each frame.
-    #[arg(long, value_name = "PX", help_heading = "Sheets", default_value_t = Options::new(export::Format::Sheet).padding)]
+    #[arg(long, value_name = "PX", help_heading = "Sheets", default_value_t = Options::new(Format::Sheet).padding)]
     padding: u32,
     /// The longest side of a page, or of a rig's atlas.
-    #[arg(long, value_name = "PX", help_heading = "Sheets", default_value_t = Options::new(export::Format::Sheet).page)]
+    #[arg(long, value_name = "PX", help_heading = "Sheets", default_value_t = Options::new(Format::Sheet).page)]
     page: u32,
-}
-
-#[derive(Clone, Copy, ValueEnum, serde::Deserialize, schemars::JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Format {
-    /// A folder of numbered frames.
-    Png,
-    Gif,
-    /// An animated PNG.
-    Apng,
-    /// A video with sound. It needs ffmpeg.
-    Mp4,
-    /// A sprite sheet, with JSON in Aseprite's layout.
-    Sheet,
-    /// Lightbox's own rig JSON.
-    Rig,
-    /// A Godot 4 scene.
-    Godot,
-    /// DragonBones 5.5.
-    Dragonbones,
-}
-
-impl From<Format> for export::Format {
-    fn from(format: Format) -> Self {
-        use export::Format::*;
-        [Png, Gif, Apng, Mp4, Sheet, Rig, Godot, DragonBones][format as usize]
-    }
 }
 
 fn background(text: &str) -> Result<Color, String> {
@@ -90,7 +62,7 @@ fn background(text: &str) -> Result<Color, String> {
 impl Export {
     fn options(&self) -> Outcome<Options> {
         Ok(Options {
-            format: self.format.into(),
+            format: self.format,
             clip: self.clip.clip.clone().map(Id::try_from).transpose()?,
             from: self.from,
             to: self.to,

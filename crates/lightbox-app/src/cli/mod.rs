@@ -16,7 +16,6 @@ use std::process::ExitCode;
 
 use args::{Args, Backend, ClipArg, Command, FrameArg};
 use clap::{CommandFactory, Parser};
-pub use export::Format;
 
 use lightbox_core::evaluate::Evaluator;
 use lightbox_core::{Document, Id, edit, query};

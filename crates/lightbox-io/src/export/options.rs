@@ -7,15 +7,24 @@ use lightbox_core::{Color, Document, Id, Invalid};
 
 use crate::Problem;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[value(rename_all = "lower")]
 pub enum Format {
+    /// A folder of numbered frames.
     Png,
     Gif,
+    /// An animated PNG.
     Apng,
+    /// A video with sound. It needs ffmpeg.
     Mp4,
+    /// A sprite sheet, with JSON in Aseprite's layout.
     Sheet,
+    /// Lightbox's own rig JSON.
     Rig,
+    /// A Godot 4 scene.
     Godot,
+    /// DragonBones 5.5.
     DragonBones,
 }
 

@@ -1,6 +1,7 @@
 //! The Model Context Protocol, on standard input and output.
 
 mod access;
+mod arguments;
 mod tools;
 
 use std::error::Error;

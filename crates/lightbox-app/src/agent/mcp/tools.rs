@@ -4,18 +4,17 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lightbox_core::assist::{SketchMark, Task};
+use lightbox_core::assist::Task;
 use lightbox_core::edit::{Edit, FillGaps};
 use lightbox_core::evaluate::{Frame, Stage};
-use lightbox_core::{Document, Id, Invalid, Progress, query};
+use lightbox_core::{Document, Invalid, Progress, query};
 use lightbox_io::export::{Options, Source, export};
 use lightbox_render::View;
 use rmcp::model::{ContentBlock, Tool, ToolAnnotations};
-use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::access::Access;
+use super::arguments::{Describe, Export, GapFill, Nothing, Place, Render, Save, Script};
 use crate::agent::pictures;
 use crate::editor::Session;
 
@@ -63,76 +62,6 @@ tools! {
     save(Save), false, "Writes the document. It refuses if another program has changed the file meanwhile.";
     reload(Nothing), false, "Takes the file as it is now in place of unsaved changes, which undo brings back.";
     export(Export), false, "Writes frames, a video, a sprite sheet or a live rig, within the folders that the server was allowed.";
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Nothing {}
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-struct Describe {
-    frame: u32,
-    /// Lists each layer's strokes and fills, in place of counting them.
-    marks: bool,
-    /// Lists them with their points and weights.
-    points: bool,
-    /// Lists every key.
-    keys: bool,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Script {
-    #[schemars(with = "Vec<Edit>")]
-    edits: Vec<Value>,
-}
-
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-struct Render {
-    frame: u32,
-    /// Pixels to a pixel of the canvas: 1, or less for a large one.
-    scale: Option<f64>,
-    /// Draws the bones over the art, in blue.
-    bones: bool,
-    /// A view of the sheet, in place of the frame.
-    view: Option<Id>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Place {
-    layer: Id,
-    frame: u32,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct GapFill {
-    layer: Id,
-    frame: u32,
-    marks: Option<Vec<SketchMark>>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Save {
-    /// A new file to write a copy to instead, relative to the document.
-    copy: Option<PathBuf>,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct Export {
-    format: crate::cli::Format,
-    /// The file of a GIF, APNG or MP4, or else a folder; relative to the document.
-    path: PathBuf,
-    clip: Option<Id>,
-    from: Option<u32>,
-    to: Option<u32>,
-    scale: Option<f64>,
-    background: Option<lightbox_core::Color>,
 }
 
 fn said(text: impl ToString) -> Outcome {
@@ -311,14 +240,7 @@ impl Studio {
     ) -> Outcome {
         let (path, options) = (
             self.access.to_write(&path)?,
-            Options {
-                clip,
-                from,
-                to,
-                scale: scale.unwrap_or(1.0),
-                background,
-                ..Options::new(format.into())
-            },
+            Options { clip, from, to, scale: scale.unwrap_or(1.0), background, ..Options::new(format) },
         );
         let is_named = options
             .format

@@ -4,6 +4,7 @@ mod axis;
 mod bar;
 mod graph;
 mod lip_sync;
+mod plot;
 mod rows;
 mod ruler;
 mod sheet;
