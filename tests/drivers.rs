@@ -349,3 +349,16 @@ fn erasing_a_fill_at_a_stop_fades_only_the_bite() {
     assert!(worst(&rest, &picture(&plain, 0)) <= 1.0);
     assert_eq!([alpha(&half, 60, 60), alpha(&half, 120, 120), alpha(&full, 120, 120)], [255, 191, 0]);
 }
+
+#[test]
+fn a_gradient_goes_along_with_its_fill_at_a_stop() {
+    let gradient = json!({"shape": "linear", "transform": [40, 0, 0, 40, 20, 0], "stops": [[0, "#ff0000"], [1, "#0000ff"]]});
+    let start = sheet(json!([
+        dial(),
+        fill(json!([rectangle(20.0, 20.0, 60.0, 50.0)]), json!({"color": null, "gradient": gradient}))
+    ]));
+    let shift = on_art("moveMarks", json!({"translate": [90, 10], "rotate": 20}));
+    let at_stop = edit(&start, into(json!({"stop": "turn"}), json!([shift])));
+    assert!(worst(&picture(&at_stop, 4), &picture(&edit(&start, shift), 0)) <= 3.0);
+    assert_eq!(picture(&at_stop, 0), picture(&start, 0));
+}

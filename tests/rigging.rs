@@ -182,7 +182,10 @@ fn binding_again_keeps_a_cut_and_renaming_keeps_a_pair() {
     let mut editor = editor_of(start.clone());
     editor.run(Command::Rig(OnRig::AutoBind));
     editor.wait_for_job();
-    assert_eq!(**editor.document(), start);
+    let follows_lower = |document: &lightbox_core::Document| {
+        Vec::from_iter(marks_of(document).iter().filter(|mark| mark.follows(&"lower.R".into())).cloned())
+    };
+    assert!(!follows_lower(&start).is_empty() && follows_lower(editor.document()) == follows_lower(&start));
     editor.rename_bone("lower.R".into(), "hand".into());
     assert_eq!(editor.document().armature.partner(&"hand.R".into()).as_str(), "hand.L");
 }
@@ -193,4 +196,36 @@ fn a_picture_is_exported_in_the_pose_that_shows() {
     editor.export_picture(file.path()).unwrap();
     assert_eq!(image::open(file.path()).unwrap().as_bytes(), canvas(&editor).bytes());
     assert!(canvas(&editor) != straight(&editor));
+}
+
+#[test]
+fn a_fold_in_the_crook_of_an_elbow_is_no_scribble_on_the_straight_arm() {
+    let inside = fill(json!([rectangle(20.0, 108.0, 236.0, 148.0)]), json!({}));
+    let keys = [key(0, json!({"lower": {"rotate": 110}})), key(1, json!({"lower": {"rotate": 0}}))];
+    for fold in [[[106, 146], [136, 126]], [[112, 140], [120, 112]], [[100, 132], [132, 150]]] {
+        let mut editor = editor_of(sheet(json!([arm(), inside, sleeve(), bind(), keys])));
+        pen(&mut editor, Tool::Brush, &fold);
+        let line = points(editor.document(), 1, 1);
+        let turning: f64 =
+            line.array_windows().map(|&[a, b, c]| (b - a).angle_to(c - b).abs().to_degrees()).sum();
+        assert!(turning < 50.0, "{fold:?} turns through {turning}");
+    }
+}
+
+#[test]
+fn a_test_pose_is_redone_and_each_workspace_keeps_its_tool() {
+    let mut editor = editor_of(sheet(json!([arm(), sleeve(), bind()])));
+    editor.run(Command::Use(Tool::Fill));
+    [Command::Enter(Workspace::Rig), Command::Use(Tool::Pose)]
+        .into_iter()
+        .for_each(|command| _ = editor.run(command));
+    editor.pointer(drag(&arc([128.0, 128.0], 0.0, 90.0, 9)));
+    let posed = canvas(&editor);
+    editor.run(Command::Undo);
+    assert!(canvas(&editor) != posed);
+    editor.run(Command::Redo);
+    assert!(canvas(&editor) == posed);
+    let tools = [Workspace::Draw, Workspace::Rig]
+        .map(|workspace| (editor.run(Command::Enter(workspace)), editor.tool).1);
+    assert_eq!(tools, [Tool::Fill, Tool::Pose]);
 }

@@ -397,3 +397,32 @@ fn the_canvas_under_a_gesture_is_the_picture_drawn_afresh() {
         }
     }
 }
+
+#[test]
+fn closing_gaps_leaves_no_hole_in_a_corner_or_round_a_pupil() {
+    let ring = |[x, y]: [f64; 2], [wide, high]: [f64; 2]| {
+        let point = |step: i32| (f64::from(step) * std::f64::consts::TAU / 48.0).sin_cos();
+        stroke(
+            json!({"size": 6}),
+            (0..=48).map(point).map(|(sin, cos)| json!([x + wide * cos, y + high * sin, 1])).collect(),
+            json!({}),
+        )
+    };
+    for case in 0..24 {
+        let (size, turn) = (22.0 + f64::from(case), f64::from(case) * 1.7);
+        let eye = json!([
+            ring([128.0, 128.0], [size, size * 1.2]),
+            ring([128.0 + 3.0 * turn.cos(), 128.0 + 3.0 * turn.sin()], [8.0, 8.0])
+        ]);
+        let corner = crate::support::line(
+            &[[20, 200], [230, 120 - 3 * case], [215 - case, 230], [20, 200]],
+            json!({}),
+        );
+        for (art, at) in [(eye, [128.0 + size / 2.0 + 4.0, 128.0]), (corner, [170.0, 180.0])] {
+            let [open, closed] = [0, 20].map(|gap| {
+                sheet(json!([art, on_art("bucketFill", json!({"at": at, "gap": gap, "color": "#ff0000"}))]))
+            });
+            assert!((ink(&picture(&open, 0)) - ink(&picture(&closed, 0))).abs() < 2.0, "{case} at {at:?}");
+        }
+    }
+}

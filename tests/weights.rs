@@ -155,3 +155,29 @@ fn typed_weights_prune_and_unbind() {
         marks_of(&edit(&typed, on_art("unbindMarks", json!({})))).iter().all(|mark| mark.weights.is_none())
     );
 }
+
+#[test]
+fn binding_mirroring_and_smoothing_do_not_join_a_cut_arm_to_the_body_again() {
+    let bones = json!([
+        bone("body", None, [128, 220], [128, 40]),
+        bone("arm.L", Some("body"), [80, 50], [80, 200]),
+        bone("arm.R", Some("body"), [176, 50], [176, 200])
+    ]);
+    let cut = |bone: &str, left: f64| {
+        on_art("cutPart", json!({"region": rectangle(left, 0.0, left + 60.0, 256.0), "bones": [bone]}))
+    };
+    let figure = fill(json!([rectangle(60.0, 40.0, 196.0, 220.0)]), json!({}));
+    let raised = key(0, json!({"arm.L": {"rotate": 90}, "arm.R": {"rotate": -90}}));
+    let smooth = json!({"bone": "body", "mode": "smooth", "path": [[102, 215, 1], [154, 215, 1]], "radius": 40, "strength": 1});
+    let mut document = sheet(json!([bones, figure, cut("arm.L", 40.0), cut("arm.R", 156.0), raised]));
+    for step in [
+        bind(),
+        on_art("mirrorWeights", json!({"axis": 128, "from": "left"})),
+        on_art("paintWeights", smooth),
+        bind(),
+    ] {
+        document = edit(&document, step.clone());
+        let bones = marks_of(&document).iter().map(|mark| mark.weights.as_ref().unwrap().bones().len());
+        assert_eq!(Vec::from_iter(bones), [1; 3], "{step}");
+    }
+}

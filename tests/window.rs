@@ -37,7 +37,7 @@ fn buttons_run_their_commands_and_an_idle_window_rests() {
     let mut harness = harness();
     for label in [
         "Animate",
-        "Pose",
+        "Eraser",
         "Hide Layer",
         "Lock Layer",
         "Clip to Layer Below",
@@ -48,7 +48,7 @@ fn buttons_run_their_commands_and_an_idle_window_rests() {
         click(&mut harness, label);
     }
     let editor = &harness.state().editor;
-    assert_eq!((editor.tool, editor.frame(), editor.document().layers.len()), (Tool::Pose, 1, 1));
+    assert_eq!((editor.tool, editor.frame(), editor.document().layers.len()), (Tool::Eraser, 1, 1));
     let style = &editor.document().layers[0].style;
     assert!(style.hidden && style.locked && style.clip);
     // The thumbnails, which come from another thread, may ask for a pass or two of their own.

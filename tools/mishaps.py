@@ -37,9 +37,11 @@ def lose_device(display: PenDisplay, file: pathlib.Path) -> None:
     draw(display)
     old = display.window_of(window)
     display.keys("ctrl+k")
-    display.xdotool("sleep", 2, "type", "restart graphics\n")
+    display.xdotool("sleep", 2, "type", "restart graphics")
+    display.keys("Return")
     deadline = time.monotonic() + 120
-    while display.window_of(window) == old and time.monotonic() < deadline:
+    while subprocess.run(["xdotool", "getwindowname", old], env=display.env, capture_output=True).returncode == 0:
+        assert time.monotonic() < deadline, "the window was not replaced"
         time.sleep(0.2)
     display.manage(window, settle=4.0)
     display.keys("ctrl+z")

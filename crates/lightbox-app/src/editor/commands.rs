@@ -146,6 +146,7 @@ pub const COMMANDS: &[CommandInfo] = &[
     row("View", "Actual Size", &["Ctrl+1"], Command::ActualSize),
     row("View", "Mirror View", &["M"], Command::Mirror),
     row("View", "Onion Skin", &["O"], Command::Time(OnTime::Toggle(Switch::Onion))).parted(),
+    row("View", "Hide or Show Bones", &["Alt+B"], Command::Time(OnTime::Toggle(Switch::HideBones))),
     row("View", "Graph Editor", &[], Command::Time(OnTime::Toggle(Switch::Graph))),
     row("View", "Look Through Camera", &[], Command::Time(OnTime::Toggle(Switch::ThroughCamera))),
     row("View", "Draw", &["1"], Command::Enter(Workspace::Draw)).parted(),

@@ -220,7 +220,7 @@ impl Editor {
             self.focus_on(Focus::Symbol(first));
         } else {
             let next = if symbols.len() > 1 {
-                "Each mouth is a copy of the selection. Tap one, then Draw."
+                "Each mouth is a copy of the selection. In Rig, tap one and then Draw; in Animate a tap also keys it."
             } else {
                 "The selection is its first symbol. Add another with New or Copy."
             };

@@ -39,7 +39,7 @@ pub use exporting::{Export, ExportPlan};
 use glam::DVec2;
 use lightbox_core::brush::Brush;
 use lightbox_core::document::{Drawing, Layer, Reference, Timing};
-use lightbox_core::edit::{Edit, EditError, SetTiming};
+use lightbox_core::edit::{Edit, EditError, SetLayer, SetTiming};
 use lightbox_core::{Color, Document, Id};
 pub use onion::{Ghost, MOST_SKINS, Onion};
 pub use playback::Playback;
@@ -118,6 +118,8 @@ pub struct Editor {
     job: Option<job::Job>,
     clipboard: Option<(Arc<Drawing>, Vec<Id>)>,
     tool_of_other_end: Tool,
+    /// What was in hand when each workspace was left.
+    last_tools: [Option<Tool>; 3],
     /// What was in hand before a tool's key went down, and whether that tool has been used since.
     borrowed: Option<((Tool, Workspace), bool)>,
     drag: Option<Drag>,
@@ -168,6 +170,7 @@ impl Editor {
             selection: Selection::default(),
             clipboard: None,
             tool_of_other_end: Tool::Eraser,
+            last_tools: [None; 3],
             borrowed: None,
             color: Color([0x1e, 0x1e, 0x24, 0xff]),
             held: Held::default(),
@@ -236,10 +239,11 @@ impl Editor {
             Workspace::Draw => {}
         }
         self.unfocus();
+        self.last_tools[self.workspace as usize] = Some(self.tool);
         self.workspace = workspace;
-        if !workspace.tools().contains(&self.tool) {
-            self.tool = workspace.tools()[0];
-        }
+        self.tool = self.last_tools[workspace as usize]
+            .filter(|tool| workspace.tools().contains(tool))
+            .unwrap_or(workspace.tools()[0]);
     }
 
     pub fn heat(&self) -> Heat {
@@ -256,6 +260,13 @@ impl Editor {
 
     pub fn pick_layer(&mut self, layer: Id) {
         (self.picked_layer, self.picked_reference) = (Some(layer), None);
+    }
+
+    pub fn show_or_hide(&mut self, layer: &Layer) {
+        // Hiding the layer that is picked by default must not hand the brush to another.
+        self.picked_layer = self.layer().map(|picked| picked.id.clone());
+        let edit = SetLayer { hidden: Some(!layer.style.hidden), ..SetLayer::of(layer.id.clone()) };
+        self.apply(if layer.style.hidden { "Show Layer" } else { "Hide Layer" }, &[edit.into()]);
     }
 
     pub fn reference(&self) -> Option<&Reference> {

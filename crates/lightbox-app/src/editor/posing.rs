@@ -18,6 +18,8 @@ pub(super) struct Trial {
     preview: Option<Stage>,
     /// What it was before each change, and the document then. Undo takes these back first.
     earlier: Vec<(Stage, Arc<Document>)>,
+    /// Likewise for Redo.
+    later: Vec<(Stage, Arc<Document>)>,
 }
 
 impl Editor {
@@ -128,7 +130,7 @@ impl Editor {
         self.preview(&Vec::from_iter(self.thaw_edits().into_iter().chain(keys)));
         if self.drawing().is_some_and(|drawing| drawing.frozen) {
             self.notice.get_or_insert(Notice::Info(
-                "This drawing is baked or committed, so it stays as drawn.".to_owned(),
+                "This drawing is baked or committed, so it stays as drawn. The key moves only rigged drawings.".to_owned(),
             ));
         }
     }
@@ -146,6 +148,7 @@ impl Editor {
 
     pub(super) fn set_test_pose(&mut self, stage: Stage) {
         let before = std::mem::replace(&mut self.trial.stage, stage);
+        self.trial.later.clear();
         self.trial.earlier.push((before, self.session.history.document().clone()));
     }
 
@@ -158,8 +161,15 @@ impl Editor {
         self.trial.earlier.last().is_some_and(|(_, then)| Arc::ptr_eq(then, self.session.history.document()))
     }
 
-    pub(super) fn undo_test_pose(&mut self) {
-        self.trial.stage = self.trial.earlier.pop().map(|(stage, _)| stage).unwrap_or_default();
+    pub fn can_redo_test_pose(&self) -> bool {
+        self.trial.later.last().is_some_and(|(_, then)| Arc::ptr_eq(then, self.session.history.document()))
+    }
+
+    /// Undoes or redoes one change.
+    pub(super) fn step_test_pose(&mut self, back: bool) {
+        let Trial { stage, earlier, later, .. } = &mut self.trial;
+        let (from, to) = if back { (earlier, later) } else { (later, earlier) };
+        to.extend(from.pop().map(|(other, document)| (std::mem::replace(stage, other), document)));
     }
 
     /// Keeps a bone's test pose with it under a new name.

@@ -195,18 +195,12 @@ impl Editor {
         let (edit, outcome): (Edit, String) = match (action, self.bone()) {
             (OnRig::AutoBind, _) => {
                 let bones = Some(self.ticked()).filter(|ticked| !ticked.is_empty());
-                // Binding the pieces of a cut with the rest would join them up again.
-                let all = self.drawing().into_iter().flat_map(|drawing| &drawing.marks);
-                let whole = Vec::from_iter(
-                    all.filter(|mark| mark.piece_of.is_none() || mark.weights.is_none())
-                        .map(|mark| mark.id.clone()),
-                );
-                let (marks, outcome) = match marks {
-                    None if bones.is_none() && whole.len() < count => {
-                        let pieces = counted(count - whole.len(), "cut piece");
-                        (Some(whole), format!("Bound all but {pieces}. Select those to bind them afresh."))
-                    }
-                    marks => (marks, format!("Bound {what}. Try the bend with the Pose tool.")),
+                let has_pieces = self.drawing().is_some_and(|drawing| {
+                    drawing.marks.iter().any(|mark| mark.piece_of.is_some() && mark.weights.is_some())
+                });
+                let outcome = match has_pieces && bones.is_none() && marks.is_none() {
+                    true => "Bound all but any cut parts. Select those to bind them afresh.".to_owned(),
+                    false => format!("Bound {what}. Try the bend with the Pose tool."),
                 };
                 let edit = AutoBind { layer, bones, marks, frame, bind_pose: true, locked };
                 self.apply_in_background(label, [edit.into()].into(), outcome);

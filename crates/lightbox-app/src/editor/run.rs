@@ -21,7 +21,7 @@ impl Editor {
                     || self.job.is_some()
                     || self.can_undo_test_pose()
             }
-            Command::Redo => history.redo_label().is_some(),
+            Command::Redo => history.redo_label().is_some() || self.can_redo_test_pose(),
             Command::Selection(action) => self.means_cells(action) || !self.selected().is_empty(),
             Command::Paste => self.clipboard.is_some() || self.time.copied_cells.is_some(),
             Command::Time(action) => self.can_animate(action),
@@ -120,7 +120,8 @@ impl Editor {
             }
             Command::Paste => self.paste().unwrap_or_else(|reason| self.refuse(reason)),
             Command::SelectAll => self.select_all(),
-            Command::Undo if self.can_undo_test_pose() => self.undo_test_pose(),
+            Command::Undo if self.can_undo_test_pose() => self.step_test_pose(true),
+            Command::Redo if self.can_redo_test_pose() => self.step_test_pose(false),
             Command::Undo => self.session.history.undo(),
             Command::Redo => self.session.history.redo(),
             Command::Cancel if self.selected().is_empty() => self.ticked_bones.clear(),

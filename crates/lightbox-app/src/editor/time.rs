@@ -22,13 +22,14 @@ pub enum Switch {
     Onion,
     Graph,
     ThroughCamera,
+    HideBones,
 }
 
 pub struct Time {
     frame: u32,
     /// It may since have gone.
     clip: Option<Id>,
-    switches: [bool; 5],
+    switches: [bool; 6],
     /// What is selected on the timeline, some of which may since have gone.
     pub cells: Cells,
     /// That selection as it was when the drag in progress began.
@@ -39,7 +40,7 @@ pub struct Time {
 
 impl Default for Time {
     fn default() -> Self {
-        let switches = [true, true, false, false, false];
+        let switches = [true, true, false, false, false, false];
         Self {
             frame: 0,
             clip: None,

@@ -294,7 +294,8 @@ impl Files {
     fn save(&mut self, path: &Path, context: &egui::Context, editor: &mut Editor) {
         match editor.session.save(path) {
             Ok(()) => {
-                editor.notice = Some(Notice::Info(format!("Saved {}", path.display())));
+                let lacks = if editor.has_test_pose() { ", without the test pose. K keys that." } else { "" };
+                editor.notice = Some(Notice::Info(format!("Saved {}{lacks}", path.display())));
                 self.carry_on(context, editor);
             }
             Err(error) => {

@@ -184,6 +184,10 @@ impl ApplicationHandler<UserEvent> for Tap<'_> {
             released.into_iter().for_each(|(window, event)| eframe.window_event(event_loop, window, event));
             eframe.about_to_wait(event_loop);
         });
+        // eframe would wait for one more event before it ends.
+        if self.window.borrow().app.as_ref().is_some_and(|app| app.files.may_close()) {
+            event_loop.exit();
+        }
         // With no time-out, winit sleeps on through events that are for another queue, as the tablet's are.
         if has_tablet && event_loop.control_flow() == ControlFlow::Wait {
             event_loop.set_control_flow(ControlFlow::wait_duration(Duration::from_secs(3600)));

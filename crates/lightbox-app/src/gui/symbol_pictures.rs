@@ -45,6 +45,24 @@ impl SymbolPictures {
         if is_current {
             return &self.pictures;
         }
+        // A baked drawing holds only what showed, so its rigged source is drawn if there is one.
+        let is_source = |layer: &&Arc<Layer>| {
+            layer.drawing_at(number).is_some_and(|(_, drawing)| {
+                drawing.is_live()
+                    && drawing
+                        .marks
+                        .iter()
+                        .any(|mark| mark.symbol.as_ref().is_some_and(|own| own.swap == swap.id))
+            })
+        };
+        let hidden = document
+            .layers
+            .iter()
+            .filter(is_source)
+            .min_by_key(|layer| layer.style.hidden)
+            .filter(|layer| layer.style.hidden)
+            .map(|layer| document.with_only(layer));
+        let document = hidden.as_ref().unwrap_or(document);
         let marks = document
             .layers
             .iter()

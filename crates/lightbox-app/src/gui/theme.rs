@@ -151,6 +151,8 @@ fn fonts() -> FontDefinitions {
 fn visuals() -> egui::Visuals {
     let mut visuals = egui::Visuals::dark();
     (visuals.panel_fill, visuals.window_fill, visuals.extreme_bg_color) = (PANEL, PANEL, WELL);
+    // Each blink would paint the whole window.
+    visuals.text_cursor.blink = false;
     (visuals.window_stroke, visuals.weak_text_color) = (Stroke::new(1.0, HOVER), Some(TEXT_DIM));
     (visuals.selection.bg_fill, visuals.selection.stroke) = (ACCENT_DIM, Stroke::new(1.0, ACCENT));
     visuals.text_cursor.stroke.color = ACCENT;

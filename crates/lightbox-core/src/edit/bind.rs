@@ -11,11 +11,11 @@ use crate::document::{Armature, Bone, Form, Mark, Row};
 use crate::evaluate::Frame;
 use crate::geometry::Segment;
 use crate::rig::Skeleton;
-use crate::skin::{self, Balance, Beneath, WeightField};
+use crate::skin::{self, Balance, Beneath, Severed, WeightField};
 use crate::{Id, Invalid};
 
 /// Gives the strokes and fills of a layer new weights that follow the shape of the art, and adds points where one
-/// is too sparse to bend. Frozen drawings thaw.
+/// is too sparse to bend. Frozen drawings thaw. With neither `bones` nor `marks`, it leaves out cut parts and their bones.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct AutoBind {
@@ -49,8 +49,23 @@ impl Op for AutoBind {
             let shown = |mark: &Mark| {
                 if moving.is_some() { skin::posed(mark, moving.as_deref()) } else { mark.form.clone() }
             };
-            let shaping =
-                drawing.marks.iter().zip(chosen).filter(|(_, chosen)| **chosen || self.bones.is_none());
+            let severed =
+                (self.bones.is_none() && self.marks.is_none()).then(|| Severed::of(drawing, &armature));
+            let is_attached =
+                |mark: &Mark| severed.as_ref().is_none_or(|severed| severed.part_with(mark).is_none());
+            let chosen = &Vec::from_iter(
+                drawing.marks.iter().zip(chosen).map(|(mark, &chosen)| chosen && is_attached(mark)),
+            );
+            let mut bones = bones.clone();
+            bones.retain(|bone| severed.as_ref().is_none_or(|severed| severed.part_of(&bone.id).is_none()));
+            if bones.is_empty() || !chosen.contains(&true) {
+                return Ok(());
+            }
+            let shaping = drawing
+                .marks
+                .iter()
+                .zip(chosen)
+                .filter(|(mark, chosen)| **chosen || self.bones.is_none() && is_attached(mark));
             let forms: Vec<Form> = shaping.map(|(mark, _)| shown(mark)).collect();
             let field = WeightField::new(&Vec::from_iter(&forms), &placed(&bones, &now), |share| {
                 progress.advance(share / drawings)

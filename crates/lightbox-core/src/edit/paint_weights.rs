@@ -111,12 +111,9 @@ impl Pass<'_> {
             self.add_mirrored(axis, marks, chosen, &mut touched);
         }
         let blur = (self.edit.mode == PaintMode::Smooth).then(|| {
-            let zone = zone(&touched);
-            let near = marks
-                .iter()
-                .zip(chosen)
-                .filter(|(mark, chosen)| **chosen && mark.form.may_reach(zone.grown(self.edit.radius)));
-            Blur::new(near.map(|(mark, _)| &**mark), zone, self.edit.radius * BLUR)
+            // A part that lies beside these in the bind pose, and is now posed away, does not count.
+            let near = marks.iter().zip(&touched).filter(|(_, touched)| touched.is_some());
+            Blur::new(near.map(|(mark, _)| &**mark), zone(&touched), self.edit.radius * BLUR)
         });
         let repaint = |(old, touched): (&Arc<Mark>, &Option<Touched>)| match touched {
             Some((mark, touches))

@@ -8,9 +8,9 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::change_chosen;
 use super::{Batch, Op};
-use crate::document::{Mark, Row, one};
+use crate::document::{Mark, Row, Weights, one};
 use crate::geometry::{Segment, SegmentIndex};
-use crate::skin::{Balance, refined, segment_ends};
+use crate::skin::{Balance, Severed, refined, segment_ends};
 use crate::{Id, Invalid};
 
 /// Gives one bone the same weight on every point of some marks. At 1 they follow it rigidly. Frozen drawings thaw.
@@ -152,13 +152,26 @@ impl Op for MirrorWeights {
                     ends.map(move |(from, to)| (Segment(points[from], points[to]), (weights, from, to)));
                 all.filter(|(segment, _)| !is_copy(segment.0) || !is_copy(segment.1))
             }));
-            let row_at = |point: DVec2| {
+            let severed = Severed::of(drawing, &armature);
+            let row_at = |point: DVec2, part: Option<usize>| {
                 let point = point.with_x(2.0 * self.axis - point.x);
-                let (segment, &(weights, from, to)) = index.nearest(point)?;
+                // On the edge of a cut, the part across it lies just as near.
+                let is_alike =
+                    |(weights, ..): &(&Weights, _, _)| severed.part_of(&weights.bones()[0]) == part;
+                let (segment, &(weights, from, to)) = index.nearest_where(point, f64::INFINITY, is_alike)?;
                 Some(weights.at(from).toward(&weights.at(to), segment.project(point)))
             };
-            Invalid::unless(row_at(DVec2::ZERO).is_some(), "from", "there is no bound art on that side")?;
+            Invalid::unless(
+                index.nearest(DVec2::ZERO).is_some(),
+                "from",
+                "there is no bound art on that side",
+            )?;
             change_chosen(drawing, chosen, |mark| {
+                let part = severed.part_with(mark);
+                if row_at(DVec2::ZERO, part).is_none() {
+                    return Ok(mark.clone());
+                }
+                let row_at = |point| row_at(point, part);
                 let dense = refined(mark, |_, segment| {
                     let steps = (segment.length() / MIRRORED_STEP - 0.5).ceil().min(1024.0);
                     let differs = |t: &f64| {

@@ -19,6 +19,8 @@ const FINEST: f64 = 2.0;
 const SOFTEST_LINE: f64 = 0.15;
 /// How far a tap on a line looks for the space beside it, in cells.
 const TAP_SLACK: usize = 3;
+/// Beyond a narrow place, a space is another one only if it is so much wider than the ball. Less is a corner of the same.
+const ROOMIER: f32 = 1.5;
 /// How far from the tap the first search looks, in pixels.
 const FIRST_REACH: f64 = 80.0;
 
@@ -118,7 +120,8 @@ fn region_within(window: Rect, forms: &[Form], size: DVec2, at: DVec2, gap: f64)
             owners.iter_mut().zip(&room).filter(|(owner, room)| **owner == Owner::Nobody && **room > least);
         unowned.for_each(|(owner, _)| *owner = Owner::Other);
     };
-    claim(&mut owners, ball);
+    claim(&mut owners, room[seed].min((gap * scale / 2.0) as f32) * ROOMIER);
+    grow(&grid, &mut owners, |cell| room[cell] > ball);
     grow(&grid, &mut owners, |cell| room[cell] > 0.0);
     claim(&mut owners, 0.0);
     grow(&grid, &mut owners, |_| true);

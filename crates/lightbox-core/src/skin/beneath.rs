@@ -5,12 +5,13 @@ use std::sync::OnceLock;
 use glam::DVec2;
 use rayon::prelude::*;
 
+use super::blended_transform;
 use super::refine::{segment_ends, subdivided};
 use crate::Id;
 use crate::document::{Drawing, Form, Mark, Row, Weights};
 use crate::evaluate::Frame;
 use crate::geometry::contour::{self, Contour};
-use crate::geometry::{Rect, Segment, mean_value_shares, nearest_on};
+use crate::geometry::{Rect, Segment, degrees_between, mean_value_shares, nearest_on};
 
 /// The most pixels between the points of a new mark.
 const STEP: f64 = 4.0;
@@ -18,6 +19,8 @@ const STEP: f64 = 4.0;
 const JUMP: f64 = 0.5;
 /// A mark may pass from one rigid part to the next within this share of a bone's length from their joint.
 const JOINT_REACH: f64 = 0.5;
+/// The most degrees that a new line may turn through in the bind pose, beyond what it does as drawn.
+const CRUMPLED: f64 = 45.0;
 
 /// Bound marks as they show, bottom first.
 pub struct Beneath<'a> {
@@ -109,6 +112,9 @@ impl<'a> Beneath<'a> {
             self.keep_whole(&mut rows[first..first + length], &points[first..first + length], part);
             first += length;
         }
+        if let Form::Stroke(_) = dense.form {
+            self.uncrumple(&mut rows, &points);
+        }
         let weights = Weights::of_rows(&rows);
         let form = if weights.is_uniform() { mark.form.clone() } else { dense.form };
         Some(Mark { form, weights: Some(weights), ..dense })
@@ -133,14 +139,29 @@ impl<'a> Beneath<'a> {
             }
         }
         // The nearest line changes from point to point, and its weights with it.
-        for _ in 0..2 {
-            let old = rows.to_vec();
-            for (row, three) in
-                rows[1..].iter_mut().zip(old.windows(3)).filter(|(_, three)| three[0] != three[2])
-            {
-                *row = three[1].toward(&three[0].toward(&three[2], 0.5), 0.5);
+        (0..2).for_each(|_| even_out(rows, 1));
+    }
+
+    /// In the crook of a joint, weights change so fast that a short line would be a scribble once the joint is straight.
+    /// They are evened out until it is not.
+    fn uncrumple(&self, rows: &mut [Row<'a>], points: &[DVec2]) {
+        let allowed = turning(points.iter().copied()) + CRUMPLED;
+        let bone = rows[rows.len() / 2].strongest().and_then(|bone| self.frame.document.armature.bone(bone));
+        let widest = bone.map_or(0.0, |bone| self.frame.skeleton.segment(bone).length()) * JOINT_REACH / STEP;
+        for stride in [0.05, 0.1, 0.15, 0.25, 0.1, 0.3, 0.15].map(|share| (widest * share).ceil() as usize) {
+            let back = |(row, &point): (&Row, &DVec2)| {
+                blended_transform(row, &self.frame.skeleton).inverse().transform_point2(point)
+            };
+            if turning(rows.iter().zip(points).map(back)) <= allowed {
+                return;
             }
+            even_out(rows, stride);
         }
+// A line that lies wholly at the joint can do with one row, which keeps it straight.
+if rows.len() as f64 <= 1.5 * widest {
+let mean = rows.iter().flat_map(Row::iter).collect::<Row>().normalized();
+mean.into_iter().for_each(|mean| rows.fill(mean));
+}
     }
 
     fn is_at_joint(&self, a: &Row, b: &Row, point: DVec2) -> bool {
@@ -153,6 +174,23 @@ impl<'a> Beneath<'a> {
         };
         joins(a.strongest(), b.strongest()) || joins(b.strongest(), a.strongest())
     }
+}
+
+/// Takes each row halfway to the mean of those `stride` before and after it.
+fn even_out(rows: &mut [Row], stride: usize) {
+    let old = rows.to_vec();
+    for (at, row) in rows.iter_mut().enumerate() {
+        let (before, after) = (&old[at.saturating_sub(stride)], &old[(at + stride).min(old.len() - 1)]);
+        if before != after {
+            *row = old[at].toward(&before.toward(after, 0.5), 0.5);
+        }
+    }
+}
+
+/// The degrees that a line turns through, either way.
+fn turning(points: impl Iterator<Item = DVec2>) -> f64 {
+    let points = Vec::from_iter(points);
+    points.array_windows().map(|[a, b, c]| degrees_between(b - a, c - b).abs()).sum()
 }
 
 impl<'a> Shown<'a> {

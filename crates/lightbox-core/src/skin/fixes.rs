@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{DMat2, DVec2, DVec3, Vec2, Vec4};
+use glam::{DAffine2, DMat2, DVec2, DVec3, Vec2, Vec4};
 
 use crate::Color;
 use crate::document::{Fill, Form, Mark, Showing, Stroke};
@@ -43,9 +43,27 @@ pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
         Form::Fill(fill) => {
             let mut contours = fill.contours.to_vec();
             contours.iter_mut().flatten().zip(shifts).for_each(|(point, shift)| *point += shift.truncate());
-            Form::Fill(Fill { contours: contours.into(), ..fill.clone() })
+            let paint = fill.paint.transformed(|| best_fit(&fill.contours.concat(), shifts));
+            Form::Fill(Fill { contours: contours.into(), paint })
         }
     }
+}
+
+/// The affine map that comes nearest to shifting the points so.
+fn best_fit(points: &[DVec2], shifts: &[DVec3]) -> DAffine2 {
+    let middle = points.iter().sum::<DVec2>() / points.len() as f64;
+    let mean = shifts.iter().sum::<DVec3>().truncate() / points.len() as f64;
+    let moment = |of: &dyn Fn(usize) -> DVec2| -> DMat2 {
+        points
+            .iter()
+            .map(|point| point - middle)
+            .enumerate()
+            .map(|(at, off)| DMat2::from_cols(of(at) * off.x, of(at) * off.y))
+            .sum()
+    };
+    let stretch = moment(&|at| shifts[at].truncate() - mean)
+        * (moment(&|at| points[at] - middle) + DMat2::IDENTITY * 1e-3).inverse();
+    DAffine2::from_mat2_translation(DMat2::IDENTITY + stretch, mean - stretch * middle)
 }
 
 /// The sum of the mark's shifts, each by how much its stop counts. Nothing if none does.

@@ -11,6 +11,7 @@ mod parts;
 mod pieces;
 mod posing;
 mod refine;
+mod severed;
 mod unpose;
 mod volume;
 
@@ -26,4 +27,5 @@ pub(crate) use pieces::{fill_piece, stroke_piece};
 pub use posing::Posing;
 pub(crate) use posing::{BENDING_STEP, LIFT};
 pub(crate) use refine::{refined, resampled_stroke, segment_ends, subdivided};
+pub(crate) use severed::Severed;
 pub(crate) use unpose::{LEAST_AREA, unposed};

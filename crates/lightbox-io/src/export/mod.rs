@@ -55,7 +55,7 @@ pub fn export(
         options.check(sources.len(), path)?;
         let (source, mut staging) = (sources[0], Staging::new(path, options.format.ending().is_none())?);
         let reel = || Reel::new(source.document, options, progress);
-        let report = match options.format {
+        let mut report = match options.format {
             Format::Png => png::sequence(&reel()?, &mut staging),
             Format::Gif => gif::write(&reel()?, &mut staging),
             Format::Apng => apng::write(&reel()?, &mut staging),
@@ -65,6 +65,7 @@ pub fn export(
             Format::Godot => godot::write(source, options, &mut staging, progress),
             Format::DragonBones => dragonbones::write(source, options, &mut staging, progress),
         }?;
+        report.notes.extend(sources.iter().filter_map(|source| options.left_out(source.document)));
         advance(progress, 0.0)?;
         staging.commit()?;
         Ok(report)

@@ -154,6 +154,22 @@ impl Options {
             .collect())
     }
 
+    /// Says so if the document is exported by its clips, and has frames in none.
+    pub(super) fn left_out(&self, document: &Document) -> Option<String> {
+        let clips = &document.pose_track.clips;
+        let by_clip = (self.format == Format::Sheet || self.format.is_rig())
+            && self.clip.is_none()
+            && self.from.or(self.to).is_none()
+            && !clips.is_empty();
+        let outside = (document.frame_count() as usize)
+            .saturating_sub(clips.iter().map(|clip| clip.frames().len()).sum());
+        (by_clip && outside > 0).then(|| {
+            format!(
+                "{outside} of the frames lie in no clip, and were left out; All Frames, or --from 0, has them"
+            )
+        })
+    }
+
     /// What lies behind the art. A video has no alpha, so there that is on white.
     pub fn paper(&self, document: &Document) -> Color {
         let is_sprite = self.format == Format::Sheet || self.format.is_rig();

@@ -54,7 +54,12 @@ pub fn knobs(editor: &Editor) -> Vec<Knob> {
     }
     let segment =
         |id| armature.bone(id).map_or(Segment(DVec2::ZERO, DVec2::ZERO), |bone| skeleton.segment(bone));
-    knobs.extend(editor.constraint().and_then(|constraint| match constraint {
+    let is_at_hand = |constraint: &&Constraint| {
+        editor.bone().is_none_or(|bone| {
+            constraint.bones().contains(&&bone.id) || constraint.targets().contains(&&bone.id)
+        })
+    };
+    knobs.extend(editor.constraint().filter(is_at_hand).and_then(|constraint| match constraint {
         Constraint::Ik(ik) => {
             let (own, goal) = (ik.clone(), segment(&ik.target).0);
             let back = (segment(&ik.bones[0]).0 - goal).normalize_or(DVec2::NEG_Y);

@@ -42,10 +42,13 @@ fn nearest(editor: &Editor, reach: f64, distance: impl Fn(&Bone) -> f64) -> Opti
 
 /// A joint is the tip of one bone and the head of the next. It gives the first, which has the lever there.
 pub fn bone_near(editor: &Editor, point: DVec2) -> Option<&Bone> {
-    let skeleton = editor.posed().skeleton;
+    let frame = editor.posed();
     nearest(editor, BONE_REACH, |bone| {
-        let segment = skeleton.segment(bone);
-        segment.distance(point)
+        let (segment, depth) = (frame.skeleton.segment(bone), frame.showing.depth(&bone.id));
+        // Of bones that lie on one another, the nearer is meant, or else the limb.
+        let favour = 3.0 * depth / (1.0 + depth.abs())
+            + 0.5 * frame.document.armature.lineage(&bone.id).take(4).count() as f64;
+        segment.distance(point) - editor.viewport.canvas_length(favour)
             + (editor.viewport.canvas_length(BONE_REACH / 2.0) - segment.0.distance(point)).max(0.0)
     })
 }

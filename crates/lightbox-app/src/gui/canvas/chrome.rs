@@ -36,12 +36,11 @@ pub(super) fn paint_selection(overlay: &Overlay, editor: &Editor) {
             Form::Stroke(stroke) => {
                 let ink = Ink::of(stroke);
                 let unerased = ink.0.split(|spot| spot.erased_by >= 0.0);
-                painter.extend(unerased.map(|spots| {
-                    Shape::line(spots.iter().map(|spot| overlay.at(spot.position)).collect(), line)
-                }));
+                unerased.for_each(|spots| paint_line(overlay, spots.iter().map(|spot| spot.position), line));
             }
-            Form::Fill(fill) => painter
-                .extend(fill.contours.iter().map(|contour| Shape::closed_line(on_screen(contour), line))),
+            Form::Fill(fill) => fill.contours.iter().for_each(|contour| {
+                paint_line(overlay, contour.iter().chain(contour.first()).copied(), line)
+            }),
         }
     }
     let Some((frame, handles)) =
@@ -67,6 +66,17 @@ pub(super) fn paint_selection(overlay: &Overlay, editor: &Editor) {
                 StrokeKind::Middle,
             );
         }
+    }
+}
+
+/// Breaks the line where it doubles back, since egui would mitre that corner into a long spike.
+fn paint_line(overlay: &Overlay, points: impl Iterator<Item = DVec2>, stroke: Stroke) {
+    let mut points = Vec::from_iter(points.map(|point| overlay.at(point)));
+    points.dedup_by(|next, kept| next.distance(*kept) < 0.5);
+    let turns_back = |at: &usize| (points[*at] - points[at - 1]).dot(points[at + 1] - points[*at]) < 0.0;
+    let (last, mut start) = (points.len().saturating_sub(1), 0);
+    for end in (1..last).filter(turns_back).chain([last]).filter(|&end| end > 0) {
+        overlay.painter.add(Shape::line(points[std::mem::replace(&mut start, end)..=end].to_vec(), stroke));
     }
 }
 

@@ -171,6 +171,7 @@ impl Canvas {
         let on_canvas = pointer.map(|pointer| editor.viewport.to_canvas(pointer));
         chrome::paint_gaps(&overlay, editor);
         if editor.view().is_none()
+            && (!editor.is_on(crate::editor::Switch::HideBones) || editor.tool.needs_bind_pose())
             && (editor.tool == Tool::Pose && editor.playback.is_none() || editor.workspace == Workspace::Rig)
         {
             constraints::paint(&overlay, editor);

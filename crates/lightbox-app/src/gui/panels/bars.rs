@@ -57,6 +57,7 @@ fn label(desk: &Desk, command: Command) -> String {
     let history = &desk.editor.session.history;
     let step = match command {
         Command::Undo if desk.editor.can_undo_test_pose() => Some("Test Pose"),
+        Command::Redo if desk.editor.can_redo_test_pose() => Some("Test Pose"),
         Command::Undo => history.undo_label(),
         Command::Redo => history.redo_label(),
         _ => None,

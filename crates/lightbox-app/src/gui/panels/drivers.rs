@@ -136,16 +136,17 @@ fn depths(ui: &mut Ui, editor: &mut Editor, driver: &Driver, reading: DVec2) {
     let Some(bone) = editor.bone().map(|bone| &bone.id).or(driver.joint()).cloned() else { return };
     let showing = editor.posed().showing;
     let now = showing.depth(&bone);
-    if wide_button(ui, format!("“{bone}” Goes {} from Here", if now > 0.0 { "Behind" } else { "in Front" }))
-    {
+    let [front, behind] =
+        ["in Front", "Behind"].map(|way| wide_button(ui, format!("“{bone}” Goes {way} from Here")));
+    if front || behind {
         // Bones below it that have depths of their own go along.
         let armature = editor.document().armature.clone();
         let limb = Vec::from_iter(armature.bones.iter().filter(|own| {
             own.id == bone || own.depth.is_some() && armature.lineage(&own.id).any(|above| above.id == bone)
         }));
         let depths = || limb.iter().map(|own| showing.depth(&own.id));
-        let by = if now > 0.0 {
-            -1.0 - depths().fold(now, f64::max)
+        let by = if behind {
+            (now - 1.0).min(-1.0) - depths().fold(now, f64::max)
         } else {
             showing.depths.values().copied().fold(0.0, f64::max) + 1.0 - depths().fold(now, f64::min)
         };

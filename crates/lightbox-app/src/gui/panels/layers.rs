@@ -76,12 +76,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, is_picked: bool) {
     }
     let (icon, label) = if style.hidden { (Icon::EyeOff, "Show Layer") } else { (Icon::Eye, "Hide Layer") };
     if widgets::icon_button(&mut ui, icon, label, ROW, false).on_hover_text(label).clicked() {
-        // Hiding the layer that is picked by default must not hand the brush to another.
-        editor.picked_layer = editor.layer().map(|picked| picked.id.clone());
-        editor.apply(
-            label,
-            &[SetLayer { hidden: Some(!style.hidden), ..SetLayer::of(layer.id.clone()) }.into()],
-        );
+        editor.show_or_hide(layer);
     }
     let badge = |ui: &mut Ui, icon| {
         let (rect, _) = ui.allocate_exact_size(vec2(4.0 * GAP, ROW), Sense::hover());

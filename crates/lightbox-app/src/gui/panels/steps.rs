@@ -74,7 +74,13 @@ pub(super) fn show<T>(
             ui.spacing_mut().item_spacing.x = GAP;
             let mut typed = *from;
             if *from == LOWEST {
-                ui.add_sized([width, ROW], egui::Label::new(egui::RichText::new("From the lowest").weak()));
+                ui.add_sized(
+                    [width, ROW],
+                    egui::Label::new(
+                        egui::RichText::new(if bounds[1].is_some() { "Below the next" } else { "Always" })
+                            .weak(),
+                    ),
+                );
             } else {
                 change = change
                     | reading(driver, ["From", "From y"][steps.axis as usize], steps.axis as usize)

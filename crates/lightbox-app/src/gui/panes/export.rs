@@ -102,37 +102,35 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
     if options.frames(&document).is_err() {
         (options.clip, options.from, options.to) = (None, None, None);
     }
-    let all = if (is_rig || is_sheet) && !clips.is_empty() && options.from.or(options.to).is_none() {
-        "Every Clip"
-    } else {
-        "All Frames"
-    };
+    let splits = (is_rig || is_sheet) && !clips.is_empty();
+    let by_clip = splits && options.clip.is_none() && options.from.or(options.to).is_none();
     let choices = || {
-        [(None, all.to_owned())]
-            .into_iter()
-            .chain(clips.iter().map(|clip| (Some(clip.id.clone()), clip.id.to_string())))
+        let whole = [(splits, None, "Every Clip"), (true, splits.then_some(0), "All Frames")];
+        let whole =
+            whole.into_iter().filter(|own| own.0).map(|(_, from, name)| ((None, from), name.to_owned()));
+        whole.chain(clips.iter().map(|clip| ((Some(clip.id.clone()), None), clip.id.to_string())))
     };
-    if let Some(clip) = widgets::choice(
-        ui,
-        "Clip",
-        options.clip.as_ref().map_or(all, Id::as_str),
-        ui.available_width(),
-        choices,
-    ) {
-        (options.clip, options.from, options.to) = (clip, None, None);
+    let shown = options.clip.as_ref().map_or(if by_clip { "Every Clip" } else { "All Frames" }, Id::as_str);
+    if let Some((clip, from)) = widgets::choice(ui, "Clip", shown, ui.available_width(), choices) {
+        (options.clip, options.from, options.to) = (clip, from, None);
     }
     let last = document.frames_of(options.clip.as_ref()).map_or(0, |frames| frames.len() as u32 - 1);
     let (mut from, mut to, frames) =
         (options.from.unwrap_or(0), options.to.unwrap_or(last), 0.0..=f64::from(last.max(1)));
-    if ui
+    if by_clip {
+        let count: usize = clips.iter().map(|clip| clip.frames().len()).sum();
+        ui.weak(format!("The clips hold {count} of the {} frames.", last + 1));
+    } else if ui
         .horizontal(|ui| {
             whole(ui, Number::new("From", frames.clone(), ""), &mut from)
                 | whole(ui, Number::new("To", frames, ""), &mut to)
         })
         .inner
     {
-        (options.from, options.to) =
-            (Some(from.min(last)).filter(|&from| from > 0), Some(to.max(from)).filter(|&to| to < last));
+        (options.from, options.to) = (
+            Some(from.min(last)).filter(|&from| from > 0 || splits),
+            Some(to.max(from)).filter(|&to| to < last),
+        );
     }
     Number::percent("Scale", 0.05..=8.0).logarithmic().show(ui, &mut options.scale);
     if !is_rig {

@@ -61,6 +61,7 @@ impl Sheet {
                 {
                     _ = self.open.insert(of.cloned())
                 }
+                Some(Row::Layer(layer)) if place.x < names.left() + ROW => editor.show_or_hide(layer),
                 row => row.into_iter().for_each(|row| row.pick(editor)),
             }
         }
@@ -140,7 +141,7 @@ impl Sheet {
         }
         let (icon, indent, color) = match *row {
             Row::Layer(layer) if layer.style.hidden => (Some(Icon::EyeOff), 0.0, theme::TEXT_FAINT),
-            Row::Layer(_) => (Some(Icon::Film), 0.0, theme::TEXT),
+            Row::Layer(_) => (Some(Icon::Eye), 0.0, theme::TEXT),
             Row::Sound(_) => (Some(Icon::AudioLines), 0.0, theme::TEXT),
             Row::Pose => (Some(Icon::PersonStanding), 0.0, theme::TEXT),
             Row::Subject(of) if self.open.contains(&of.cloned()) => {
