@@ -92,6 +92,7 @@ pub struct PinAnchor {
 
 impl Op for PinAnchor {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        Invalid::bad_frame("frame", self.frame)?;
         let anchor = batch.document.armature.require_anchor("anchor", &self.anchor)?;
         let motion = batch.frame(self.frame).anchor_motion(anchor, batch.drawing(&self.layer, self.frame)?.1);
         let stored = self.at.map(|at| motion.inverse().transform_point2(at));

@@ -157,11 +157,11 @@ impl<'a> Beneath<'a> {
             }
             even_out(rows, stride);
         }
-// A line that lies wholly at the joint can do with one row, which keeps it straight.
-if rows.len() as f64 <= 1.5 * widest {
-let mean = rows.iter().flat_map(Row::iter).collect::<Row>().normalized();
-mean.into_iter().for_each(|mean| rows.fill(mean));
-}
+        // A line that lies wholly at the joint can do with one row, which keeps it straight.
+        if rows.len() as f64 <= 1.5 * widest {
+            let mean = rows.iter().flat_map(Row::iter).collect::<Row>().normalized();
+            mean.into_iter().for_each(|mean| rows.fill(mean));
+        }
     }
 
     fn is_at_joint(&self, a: &Row, b: &Row, point: DVec2) -> bool {
