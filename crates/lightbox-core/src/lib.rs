@@ -16,6 +16,7 @@ mod history;
 mod id;
 mod invalid;
 pub mod limits;
+pub mod memory;
 pub mod morph;
 mod progress;
 pub mod query;

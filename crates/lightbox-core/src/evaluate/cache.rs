@@ -7,10 +7,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::pieces::{Piece, Whole};
-use super::{Figure, Shape, address};
+use super::{Figure, Shape, Stamps, address};
 use crate::Color;
 use crate::brush::Walk;
 use crate::document::{Drawing, Form, Mark, Stroke};
+use crate::memory::fetch;
 use crate::skin::{Posing, Split};
 use smallvec::SmallVec;
 
@@ -31,11 +32,51 @@ struct Slot {
     mark: Arc<Mark>,
     /// Nothing until it has been posed.
     split: Option<Split>,
+    /// The pieces of a stroke as they are stored, if it has several.
+    cut: Vec<Form>,
     /// The depth and the shape of each piece. A mark that does not show has none.
     pieces: SmallVec<[(f64, Arc<Shape>); 2]>,
 }
 
+/// Asks for what the next slots will read. Each step follows pointers that the one before it fetched.
+fn look_ahead(ahead: &[Slot]) {
+    fn one<T>(value: &T) {
+        fetch(std::slice::from_ref(value))
+    }
+    let stroke = |steps: usize| {
+        ahead.get(steps).and_then(|slot| {
+            if let Form::Stroke(stroke) = &slot.mark.form { Some((slot, stroke)) } else { None }
+        })
+    };
+    if let Some(slot) = ahead.get(2) {
+        one(&*slot.mark);
+        slot.pieces.iter().for_each(|piece| one(&*piece.1));
+    }
+    if let Some((slot, stroke)) = stroke(1) {
+        one(&*stroke.seed);
+        fetch(&slot.mark.fixes);
+        slot.stamps().for_each(|stamps| one(&*stamps.walk));
+        fetch(&slot.cut);
+    }
+    if let Some((slot, stroke)) = stroke(0) {
+        stroke.placed.as_ref().map_or_else(|| fetch(&stroke.seed.points), |placed| fetch(placed));
+        slot.mark.weights.iter().for_each(|weights| fetch(weights.rows()));
+        slot.mark.fixes.iter().for_each(|fix| fetch(&fix.shifts));
+        for stamps in slot.stamps() {
+            fetch(&stamps.walk.lengths);
+            fetch(&stamps.walk.spans);
+            fetch(&stamps.points[..1]);
+        }
+    }
+}
+
 impl Slot {
+    fn stamps(&self) -> impl Iterator<Item = &Stamps> {
+        self.pieces.iter().filter_map(|piece| {
+            if let Figure::Stamps(stamps) = &piece.1.figure { Some(stamps) } else { None }
+        })
+    }
+
     fn refresh(&mut self, posing: &Posing, is_stale: bool, walks: &WalkCache) {
         let (mark, depths) = (&*self.mark, posing.depths(&self.mark));
         let is_cut_anew =
@@ -53,15 +94,16 @@ impl Slot {
             Some(Figure::Stamps(stamps)) if stamps.color == stroke.color => stamps.walk.clone(),
             _ => walks.get(stroke),
         };
-        if split.bones().len() == 1
-            && let Some((stroke, points)) = posing.plain_points(mark)
-        {
-            return self.pieces.extend(
-                split
-                    .bones()
-                    .next()
-                    .map(|bone| (depths[bone], Arc::new(Shape::of_stroke(stroke, points, walk(stroke))))),
-            );
+        if is_cut_anew {
+            let is_cut = split.bones().len() > 1 && matches!(mark.form, Form::Stroke(_));
+            self.cut = if is_cut { split.forms(mark.form.clone()).into_vec() } else { Vec::new() };
+        }
+        if let Some((whole, points)) = posing.plain_points(mark) {
+            for (index, (points, bone)) in split.points(points).zip(split.bones()).enumerate() {
+                let stroke = if let Some(Form::Stroke(piece)) = self.cut.get(index) { piece } else { whole };
+                self.pieces.push((depths[bone], Arc::new(Shape::of_stroke(stroke, points, walk(stroke)))));
+            }
+            return;
         }
         for (form, bone) in
             posing.painted(mark).into_iter().flat_map(|form| split.forms(form)).zip(split.bones())
@@ -86,29 +128,37 @@ impl LayerCache {
         let before = std::mem::replace(&mut self.posing, posing);
         let (now, forgotten) = (&self.posing, std::mem::take(&mut self.forgotten));
         let is_same = !forgotten && before == *now;
-        let is_little = is_same && self.slots.iter().filter(|slot| slot.split.is_none()).count() < 4;
-        let refresh = |(index, (slot, mark)): (usize, (&mut Slot, &'d Arc<Mark>))| {
-            if !is_same || slot.split.is_none() {
-                slot.refresh(now, forgotten || before.differs(now, mark), walks)
+        let refresh = |slots: &mut [Slot]| {
+            for at in 0..slots.len() {
+                if !is_same || slots[at].split.is_none() {
+                    look_ahead(&slots[at + 1..]);
+                    let is_stale = forgotten || before.differs(now, &slots[at].mark);
+                    slots[at].refresh(now, is_stale, walks);
+                }
             }
+        };
+        // Waking other threads costs more than one new stroke does.
+        if is_same && self.slots.iter().filter(|slot| slot.split.is_none()).count() < 4 {
+            refresh(&mut self.slots);
+        } else {
+            let size = self.slots.len().div_ceil(8 * rayon::current_num_threads()).max(1);
+            self.slots.par_chunks_mut(size).for_each(refresh);
+        }
+        let mut pieces = Vec::with_capacity(self.slots.len());
+        for (index, (slot, mark)) in self.slots.iter().zip(&drawing.marks).enumerate() {
             let whole = mark
                 .piece_of
                 .as_ref()
                 .map(Whole::Named)
                 .or((slot.pieces.len() > 1).then_some(Whole::Split(index)));
-            slot.pieces.clone().into_iter().map(move |(depth, shape)| Piece {
+            pieces.extend(slot.pieces.iter().map(|(depth, shape)| Piece {
                 mark: index,
                 whole,
-                depth,
-                shape,
-            })
-        };
-        // Waking other threads costs more than one new stroke does.
-        if is_little {
-            self.slots.iter_mut().zip(&drawing.marks).enumerate().flat_map(refresh).collect()
-        } else {
-            self.slots.par_iter_mut().zip(&drawing.marks).enumerate().flat_map_iter(refresh).collect()
+                depth: *depth,
+                shape: shape.clone(),
+            }));
         }
+        pieces
     }
 
     /// Makes one slot for each mark, keeping the shapes of the marks that were here before.
@@ -121,6 +171,7 @@ impl LayerCache {
             others.remove(&address(mark)).unwrap_or_else(|| Slot {
                 mark: mark.clone(),
                 split: None,
+                cut: Vec::new(),
                 pieces: SmallVec::new(),
             })
         };

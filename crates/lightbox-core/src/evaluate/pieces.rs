@@ -31,8 +31,10 @@ pub(super) struct Piece<'a> {
 
 /// The pieces come bottom first, and the items front first.
 pub(super) fn items(pieces: Vec<Piece>) -> Vec<Item> {
-    let mut items = Vec::with_capacity(pieces.len());
-    let mut in_front: FxHashMap<Whole, SmallVec<[Arc<Shape>; 2]>> = FxHashMap::default();
+    let mut items: Vec<Item> = Vec::with_capacity(pieces.len() * 3 / 2);
+    // The places in `items` of the pieces so far.
+    let mut in_front: FxHashMap<Whole, SmallVec<[usize; 2]>> = FxHashMap::default();
+    in_front.reserve(pieces.iter().filter(|piece| piece.whole.is_some()).count() / 2);
     let mut rest = pieces.into_iter().rev().peekable();
     while let Some(Piece { whole, shape, .. }) = rest.next() {
         let Some(whole) = whole else {
@@ -45,21 +47,20 @@ pub(super) fn items(pieces: Vec<Piece>) -> Vec<Item> {
         {
             neighbours.push(next.shape);
         }
-        let painted = in_front.entry(whole).or_default();
-        let matters = |front: &&Arc<Shape>| {
-            matches!(whole, Whole::Split(_))
-                || neighbours
-                    .iter()
-                    .any(|own| paint_alike(own, front) && own.bounds.grown(TOUCHING).overlaps(front.bounds))
-        };
-        let group = (painted.iter().filter(matters).map(|shape| (shape, true)))
-            .chain(neighbours.iter().rev().map(|shape| (shape, false)));
-        items.extend(group.enumerate().map(|(at, (shape, painted))| Item {
-            shape: shape.clone(),
-            joins: at > 0,
-            painted,
-        }));
-        painted.extend(neighbours);
+        let (painted, first) = (in_front.entry(whole).or_default(), items.len());
+        for &place in &*painted {
+            let front = &items[place].shape;
+            let touches = |own: &Arc<Shape>| {
+                paint_alike(own, front) && own.bounds.grown(TOUCHING).overlaps(front.bounds)
+            };
+            if matches!(whole, Whole::Split(_)) || neighbours.iter().any(touches) {
+                items.push(Item { shape: front.clone(), joins: items.len() > first, painted: true });
+            }
+        }
+        painted.extend((items.len()..items.len() + neighbours.len()).rev());
+        for shape in neighbours.into_iter().rev() {
+            items.push(Item { shape, joins: items.len() > first, painted: false });
+        }
     }
     items
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DMat2, DVec2, DVec3, Vec2, Vec4};
 
 use crate::Color;
-use crate::document::{Fill, Form, Mark, Showing, Stroke};
+use crate::document::{Fill, Form, Mark, Placed, Showing, Stroke};
 
 /// Inherited fixes are read from at most about this many points.
 const MOST_DONORS: usize = 4000;
@@ -18,27 +18,7 @@ const STIFFNESS: f64 = 100.0;
 pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
     match form {
         Form::Stroke(stroke) => {
-            let (mut placed, last) = (stroke.points(), shifts.len() - 1);
-            let points = Arc::make_mut(&mut placed);
-            let mut before = (points[0].position, shifts[0]);
-            for (index, &shift) in shifts.iter().enumerate() {
-                let after = (points[last.min(index + 1)].position, shifts[last.min(index + 1)]);
-                let (point, was, more) = (
-                    &mut points[index],
-                    (after.0 - before.0).as_vec2(),
-                    (after.1 - before.1).truncate().as_vec2(),
-                );
-                before = (point.position, shift);
-                point.position += shift.truncate();
-                if more != Vec2::ZERO {
-                    let turn = Vec2::new(was.dot(was + more), was.perp_dot(more)).rotate(point.turn);
-                    point.turn = turn.try_normalize().unwrap_or(point.turn);
-                }
-                if shift.z != 0.0 {
-                    point.width *= libm::exp(shift.z) as f32;
-                }
-            }
-            Form::Stroke(Stroke { placed: Some(placed), ..stroke.clone() })
+            Form::Stroke(Stroke { placed: Some(displaced_points(stroke, shifts)), ..stroke.clone() })
         }
         Form::Fill(fill) => {
             let mut contours = fill.contours.to_vec();
@@ -47,6 +27,28 @@ pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
             Form::Fill(Fill { contours: contours.into(), paint })
         }
     }
+}
+
+pub(super) fn displaced_points(stroke: &Stroke, shifts: &[DVec3]) -> Arc<[Placed]> {
+    let (mut placed, last) = (stroke.points(), shifts.len() - 1);
+    let points = Arc::make_mut(&mut placed);
+    let mut before = (points[0].position, shifts[0]);
+    for (index, &shift) in shifts.iter().enumerate() {
+        let after = (points[last.min(index + 1)].position, shifts[last.min(index + 1)]);
+        let (point, was, more) =
+            (&mut points[index], (after.0 - before.0).as_vec2(), (after.1 - before.1).truncate().as_vec2());
+        before = (point.position, shift);
+        point.position += shift.truncate();
+        if more != Vec2::ZERO {
+            let turn = Vec2::new(was.dot(was + more), was.perp_dot(more)).rotate(point.turn);
+            point.turn = if turn.length_squared() > 1e-9 { turn } else { point.turn };
+        }
+        if shift.z != 0.0 {
+            point.width *= libm::exp(shift.z) as f32;
+        }
+    }
+    super::lbs::normalize_turns(points);
+    placed
 }
 
 /// The affine map that comes nearest to shifting the points so.

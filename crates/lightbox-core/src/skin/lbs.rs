@@ -19,7 +19,7 @@ pub(super) fn posed_form(form: Form, weights: Option<&Weights>, skeleton: Option
     let (Some(weights), Some(skeleton)) = (weights, skeleton) else { return form };
     match form {
         Form::Stroke(stroke) => {
-            Form::Stroke(Stroke { placed: Some(posed_points(&stroke, weights, skeleton)), ..stroke })
+            Form::Stroke(Stroke { placed: Some(posed_points(&stroke, None, weights, skeleton)), ..stroke })
         }
         Form::Fill(fill) => {
             let mut posed = deformed(&fill, &pulls(weights, skeleton), weights.rows(), || {
@@ -40,10 +40,19 @@ pub(super) fn posed_form(form: Form, weights: Option<&Weights>, skeleton: Option
     }
 }
 
-pub(super) fn posed_points(stroke: &Stroke, weights: &Weights, skeleton: &Skeleton) -> Arc<[Placed]> {
-    let mut points = placed(stroke, &pulls(weights, skeleton), weights.rows());
+/// `shaped` takes the place of the stroke's own points.
+pub(super) fn posed_points(
+    stroke: &Stroke,
+    shaped: Option<Arc<[Placed]>>,
+    weights: &Weights,
+    skeleton: &Skeleton,
+) -> Arc<[Placed]> {
+    let (pulls, rows) = (pulls(weights, skeleton), weights.rows());
+    let mut points = shaped
+        .as_ref()
+        .map_or_else(|| placed(stroke, &pulls, rows), |shaped| placed_again(shaped, &pulls, rows));
     if skeleton.keep_volume && weights.bones().len() > 1 {
-        let stored = stroke.points();
+        let stored = shaped.unwrap_or_else(|| stroke.points());
         swing(
             Arc::make_mut(&mut points)
                 .iter_mut()
@@ -111,9 +120,12 @@ fn placed(stroke: &Stroke, pulls: &[Pull], rows: &[f64]) -> Arc<[Placed]> {
     if stroke.placed.is_none() && stroke.knots.is_none() {
         return blend_all(pulls, rows, &stroke.seed.points, |&[x, y, _]| DVec2::new(x, y));
     }
-    let stored = stroke.points();
-    let mut points = blend_all(pulls, rows, &stored, |own| own.position);
-    for (point, own) in Arc::make_mut(&mut points).iter_mut().zip(&*stored) {
+    placed_again(&stroke.points(), pulls, rows)
+}
+
+fn placed_again(stored: &[Placed], pulls: &[Pull], rows: &[f64]) -> Arc<[Placed]> {
+    let mut points = blend_all(pulls, rows, stored, |own| own.position);
+    for (point, own) in Arc::make_mut(&mut points).iter_mut().zip(stored) {
         let turn = point.turn.rotate(own.turn * Vec2::new(1.0, 1f32.copysign(point.width)));
         let has_drifted = (turn.length_squared() - 1.0).abs() > 4e-6;
         point.turn = if has_drifted { turn.normalize() } else { turn };
@@ -151,7 +163,7 @@ fn shift(pulls: &[Pull], weights: &[f64], point: DVec2) -> DVec2 {
 }
 
 /// Makes each turn a unit vector, four at a time. Bones that point opposite ways cancel, and leave a point its own turn.
-fn normalize_turns(points: &mut [Placed]) {
+pub(super) fn normalize_turns(points: &mut [Placed]) {
     let normalize = |four: &mut [Placed; 4]| {
         let [x, y] = [0, 1].map(|axis| Vec4::from(four.each_ref().map(|point| point.turn[axis])));
         let squared = x * x + y * y;

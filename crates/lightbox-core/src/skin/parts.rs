@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::pieces::places_between;
 use super::refine::placed_at;
 use super::{fill_piece, resampled_stroke, segment_ends, stroke_piece};
-use crate::document::{Fill, Form, Mark, Stroke, Weights};
+use crate::document::{Fill, Form, Mark, Placed, Stroke, Weights};
 use crate::geometry::{Segment, contour, lerp};
 use crate::morph::assign;
 
@@ -99,8 +99,10 @@ impl Split {
         for ((_, piece), form) in self.pieces.iter().zip(&mut forms) {
             match (piece, form) {
                 (&Piece::Stroke([from, to], ref knots), Form::Stroke(stroke)) => {
-                    (stroke.placed, stroke.knots) =
-                        (placed_at(stroke, places_between(from, to)), knots.clone())
+                    (stroke.placed, stroke.knots) = (
+                        stroke.placed.as_ref().map(|whole| placed_at(whole, places_between(from, to))),
+                        knots.clone(),
+                    )
                 }
                 (Piece::Fill(contours), Form::Fill(fill)) => {
                     fill.contours = contours
@@ -112,6 +114,14 @@ impl Split {
             }
         }
         forms
+    }
+
+    /// The control points of each piece of a stroke, from those of the whole.
+    pub fn points(&self, whole: Arc<[Placed]>) -> impl Iterator<Item = Arc<[Placed]>> {
+        self.pieces.iter().map(move |(_, piece)| match *piece {
+            Piece::Stroke([from, to], _) => placed_at(&whole, places_between(from, to)),
+            _ => whole.clone(),
+        })
     }
 
     /// The pieces as marks of their own, for textures. Those of an opaque fill lap over one another, or a seam would show.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DMat2, DVec2, DVec3};
 use smallvec::SmallVec;
 
-use super::fixes::{displaced, inherit, summed_shifts, tinted};
+use super::fixes::{displaced, displaced_points, inherit, summed_shifts, tinted};
 use super::lattice::Warp;
 use super::lbs::posed_form;
 use super::lbs::posed_points;
@@ -68,23 +68,19 @@ impl Posing {
         )
     }
 
-    /// The control points that `painted` would give, for a stroke that only bones change. It spares a copy of the stroke, whose
+    /// The control points that `painted` would give, for a stroke that is only moved. It spares a copy of the stroke, whose
     /// brush every thread would then be counting references to.
     pub fn plain_points<'m>(&self, mark: &'m Mark) -> Option<(&'m Stroke, Arc<[Placed]>)> {
         let Form::Stroke(stroke) = &mark.form else { return None };
-        let is_plain = !mark.latent
-            && mark.symbol.is_none()
-            && mark.fixes.iter().all(|fix| self.showing.weight(&fix.stop) == 0.0)
+        let is_plain = self.showing.presence(mark) == 1.0
+            && mark.fixes.iter().all(|fix| fix.tint.is_none())
             && self.warps_of(mark).next().is_none();
-        let bound = mark.weights.as_ref().zip(self.skeleton.as_deref());
         is_plain.then(|| {
-            (
-                stroke,
-                bound.map_or_else(
-                    || stroke.points(),
-                    |(weights, skeleton)| posed_points(stroke, weights, skeleton),
-                ),
-            )
+            let shaped = summed_shifts(mark, &self.showing).map(|shifts| displaced_points(stroke, &shifts));
+            match mark.weights.as_ref().zip(self.skeleton.as_deref()) {
+                Some((weights, skeleton)) => (stroke, posed_points(stroke, shaped, weights, skeleton)),
+                None => (stroke, shaped.unwrap_or_else(|| stroke.points())),
+            }
         })
     }
 

@@ -10,18 +10,18 @@ pub(crate) fn resampled_stroke(stroke: &Stroke, places: &[(usize, f64)]) -> Stro
     let next = |point: usize| (point + 1).min(stroke.len() - 1);
     let knots =
         places.iter().map(|&(point, t)| lerp(stroke.knot(point), stroke.knot(next(point)), t)).collect();
-    Stroke { knots: Some(knots), placed: placed_at(stroke, places.iter().copied()), ..stroke.clone() }
+    Stroke {
+        knots: Some(knots),
+        placed: stroke.placed.as_ref().map(|old| placed_at(old, places.iter().copied())),
+        ..stroke.clone()
+    }
 }
 
-pub(super) fn placed_at(
-    stroke: &Stroke,
-    places: impl Iterator<Item = (usize, f64)>,
-) -> Option<Arc<[Placed]>> {
-    let old = stroke.placed.as_ref()?;
+pub(super) fn placed_at(old: &[Placed], places: impl Iterator<Item = (usize, f64)>) -> Arc<[Placed]> {
     let at = |(point, t): (usize, f64)| {
         if t == 0.0 { old[point] } else { old[point].toward(&old[(point + 1).min(old.len() - 1)], t) }
     };
-    Some(places.map(at).collect())
+    places.map(at).collect()
 }
 
 /// The mark with no segment longer than `step`, within reason.

@@ -2,6 +2,7 @@
 //! hundreds of shapes, in an order that the processor cannot guess.
 
 use lightbox_core::evaluate::Figure;
+use lightbox_core::memory::fetch;
 
 use crate::binning::{Bins, Entry};
 
@@ -25,20 +26,4 @@ pub(super) fn look_ahead(bins: &Bins, ahead: &[Entry]) {
         fetch(&stamps.points);
         fetch(&stamps.density);
     }
-}
-
-/// Fetches up to the first kilobyte.
-#[inline(always)]
-pub(super) fn fetch<T>(values: &[T]) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of_val(values).min(1024)).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch neither reads nor faults.
-        #[expect(unsafe_code)]
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().cast::<i8>().wrapping_add(offset));
-        }
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = values;
 }

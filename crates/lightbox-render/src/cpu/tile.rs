@@ -6,13 +6,14 @@ use lightbox_core::Color;
 use lightbox_core::document::Paint;
 use lightbox_core::evaluate::{DisplayList, Figure, Stamps};
 use lightbox_core::geometry::Rect;
+use lightbox_core::memory::fetch;
 
 use super::blend::{Surface, write_block};
 use super::block::{Blocks, Lanes, Plane};
 use super::fill::Winding;
 use super::paint::Painter;
 use super::place::PlacedRun;
-use super::prefetch::{fetch, look_ahead};
+use super::prefetch::look_ahead;
 use super::stamp::Coverage;
 use crate::View;
 use crate::binning::{Bins, Entry, squares};
