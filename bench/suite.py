@@ -124,9 +124,9 @@ def through_mcp(binary: str, file: pathlib.Path) -> Rows:
     yield "undo", undo
     yield "gaps", agent.time("find_gaps", layer="art", frame=12)
     yield "render", agent.time("render", frame=12)
+    agent.time("edit", edits=[{"op": "addBrush", "id": "pen", "size": 6}])
     yield "save, as autosave does", agent.time("save")
     before = agent.megabytes()
-    agent.time("edit", edits=[{"op": "addBrush", "id": "pen", "size": 5}])
     stroke = {"op": "addStroke", **ON, "brush": "pen", "color": "#000000", "points": path}
     yield "one stroke", sum(agent.time("edit", edits=[stroke]) for _ in range(1000)) / 1000
     yield "1,000 steps of undo, MB", max(agent.megabytes() - before, 0)

@@ -18,7 +18,7 @@ const STIFFNESS: f64 = 100.0;
 pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
     match form {
         Form::Stroke(stroke) => {
-            Form::Stroke(Stroke { placed: Some(displaced_points(stroke, shifts)), ..stroke.clone() })
+            Form::Stroke(Stroke { placed: Some(displaced_points(stroke, |at| shifts[at])), ..stroke.clone() })
         }
         Form::Fill(fill) => {
             let mut contours = fill.contours.to_vec();
@@ -29,12 +29,14 @@ pub(crate) fn displaced(form: &Form, shifts: &[DVec3]) -> Form {
     }
 }
 
-pub(super) fn displaced_points(stroke: &Stroke, shifts: &[DVec3]) -> Arc<[Placed]> {
-    let (mut placed, last) = (stroke.points(), shifts.len() - 1);
+pub(super) fn displaced_points(stroke: &Stroke, shift_at: impl Fn(usize) -> DVec3) -> Arc<[Placed]> {
+    let (mut placed, last) = (stroke.points(), stroke.len() - 1);
     let points = Arc::make_mut(&mut placed);
-    let mut before = (points[0].position, shifts[0]);
-    for (index, &shift) in shifts.iter().enumerate() {
-        let after = (points[last.min(index + 1)].position, shifts[last.min(index + 1)]);
+    let mut after = (points[0].position, shift_at(0));
+    let mut before = after;
+    for index in 0..=last {
+        let (next, shift) = (last.min(index + 1), after.1);
+        after = (points[next].position, shift_at(next));
         let (point, was, more) =
             (&mut points[index], (after.0 - before.0).as_vec2(), (after.1 - before.1).truncate().as_vec2());
         before = (point.position, shift);
@@ -68,22 +70,22 @@ fn best_fit(points: &[DVec2], shifts: &[DVec3]) -> DAffine2 {
     DAffine2::from_mat2_translation(DMat2::IDENTITY + stretch, mean - stretch * middle)
 }
 
-/// The sum of the mark's shifts, each by how much its stop counts. Nothing if none does.
+/// For a control point, the sum of the mark's shifts, each by how much its stop counts. Nothing if none does.
+pub(super) fn summed_shift<'m>(
+    mark: &'m Mark,
+    showing: &Showing,
+) -> Option<impl Fn(usize) -> DVec3 + use<'m>> {
+    let shifting = mark.fixes.iter().filter(|fix| !fix.shifts.is_empty());
+    let mut live = shifting.filter_map(|fix| Some((&fix.shifts[..], *showing.stops.get(&fix.stop)?)));
+    let (first, rest) = (live.next()?, smallvec::SmallVec::<[_; 3]>::from_iter(live));
+    Some(move |at: usize| {
+        rest.iter().fold(first.0[at] * first.1, |sum, (shifts, weight)| sum + shifts[at] * weight)
+    })
+}
+
+/// The same for all of them.
 pub(crate) fn summed_shifts(mark: &Mark, showing: &Showing) -> Option<Vec<DVec3>> {
-    let mut sum: Option<Vec<DVec3>> = None;
-    for (fix, weight) in mark
-        .fixes
-        .iter()
-        .filter(|fix| !fix.shifts.is_empty())
-        .filter_map(|fix| Some((fix, *showing.stops.get(&fix.stop)?)))
-    {
-        let weighed = fix.shifts.iter().map(|shift| *shift * weight);
-        match &mut sum {
-            Some(sum) => sum.iter_mut().zip(weighed).for_each(|(sum, shift)| *sum += shift),
-            None => sum = Some(weighed.collect()),
-        }
-    }
-    sum
+    summed_shift(mark, showing).map(|shift| (0..mark.form.point_count()).map(shift).collect())
 }
 
 /// The mark's flat colour, with its tints.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DMat2, DVec2, DVec3};
 use smallvec::SmallVec;
 
-use super::fixes::{displaced, displaced_points, inherit, summed_shifts, tinted};
+use super::fixes::{displaced, displaced_points, inherit, summed_shift, summed_shifts, tinted};
 use super::lattice::Warp;
 use super::lbs::posed_form;
 use super::lbs::posed_points;
@@ -76,7 +76,7 @@ impl Posing {
             && mark.fixes.iter().all(|fix| fix.tint.is_none())
             && self.warps_of(mark).next().is_none();
         is_plain.then(|| {
-            let shaped = summed_shifts(mark, &self.showing).map(|shifts| displaced_points(stroke, &shifts));
+            let shaped = summed_shift(mark, &self.showing).map(|shift| displaced_points(stroke, shift));
             match mark.weights.as_ref().zip(self.skeleton.as_deref()) {
                 Some((weights, skeleton)) => (stroke, posed_points(stroke, shaped, weights, skeleton)),
                 None => (stroke, shaped.unwrap_or_else(|| stroke.points())),
