@@ -40,7 +40,8 @@ def lose_device(display: PenDisplay, file: pathlib.Path) -> None:
     display.xdotool("sleep", 2, "type", "restart graphics")
     display.keys("Return")
     deadline = time.monotonic() + 120
-    while subprocess.run(["xdotool", "getwindowname", old], env=display.env, capture_output=True).returncode == 0:
+    ask = ["xdotool", "getwindowname", old]
+    while subprocess.run(ask, env=display.env, capture_output=True, check=False).returncode == 0:
         assert time.monotonic() < deadline, "the window was not replaced"
         time.sleep(0.2)
     display.manage(window, settle=4.0)
