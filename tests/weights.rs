@@ -180,4 +180,15 @@ fn binding_mirroring_and_smoothing_do_not_join_a_cut_arm_to_the_body_again() {
         let bones = marks_of(&document).iter().map(|mark| mark.weights.as_ref().unwrap().bones().len());
         assert_eq!(Vec::from_iter(bones), [1; 3], "{step}");
     }
+    let closed = json!({"frame": 1, "bone": "body", "mode": "smooth", "path": [[100, 42, 1]], "radius": 12, "strength": 1});
+    let closed =
+        edit(&document, json!([key(1, json!({"arm.L": {"rotate": 0}})), on_art("paintWeights", closed)]));
+    assert!(marks_of(&closed).iter().any(|mark| mark.weights.as_ref().unwrap().bones().len() > 1));
+    let again = edit(&closed, bind());
+    assert!(
+        marks_of(&again)
+            .iter()
+            .filter(|mark| mark.follows(&"arm.L".into()))
+            .eq(marks_of(&closed).iter().filter(|mark| mark.part() == Some(&"arm.L".into())))
+    );
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::batch::change_chosen;
 use super::{Batch, Op};
-use crate::document::{Mark, Row, Weights, one};
+use crate::document::{Mark, Row, one};
 use crate::geometry::{Segment, SegmentIndex};
 use crate::skin::{Balance, Severed, refined, segment_ends};
 use crate::{Id, Invalid};
@@ -145,20 +145,21 @@ impl Op for MirrorWeights {
                     })
                 })
                 .collect();
+            let severed = Severed::of(drawing, &armature);
             let index = SegmentIndex::new(sources.iter().zip(&swapped).flat_map(|(mark, weights)| {
+                let part = weights.mean().strongest().and_then(|bone| severed.part_of(bone));
                 let (points, ends) =
                     (mark.form.positions(), segment_ends(&mark.form).into_iter().enumerate());
-                let all =
-                    ends.map(move |(from, to)| (Segment(points[from], points[to]), (weights, from, to)));
+                let all = ends
+                    .map(move |(from, to)| (Segment(points[from], points[to]), (weights, from, to, part)));
                 all.filter(|(segment, _)| !is_copy(segment.0) || !is_copy(segment.1))
             }));
-            let severed = Severed::of(drawing, &armature);
+
             let row_at = |point: DVec2, part: Option<usize>| {
                 let point = point.with_x(2.0 * self.axis - point.x);
                 // On the edge of a cut, the part across it lies just as near.
-                let is_alike =
-                    |(weights, ..): &(&Weights, _, _)| severed.part_of(&weights.bones()[0]) == part;
-                let (segment, &(weights, from, to)) = index.nearest_where(point, f64::INFINITY, is_alike)?;
+                let (segment, &(weights, from, to, _)) =
+                    index.nearest_where(point, f64::INFINITY, |own| own.3 == part)?;
                 Some(weights.at(from).toward(&weights.at(to), segment.project(point)))
             };
             Invalid::unless(

@@ -1,45 +1,45 @@
 //! The parts of a drawing that have been cut loose, which binding and mirroring must not join up again.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Id;
-use crate::document::{Armature, Drawing, Mark};
+use crate::document::{Armature, Drawing, Mark, Row};
 
-/// For each bone of such a part, a number that all of its bones share.
+/// A mark lies on one side of a cut if it has at most this share of its weight on the other. Smoothing a cut leaves some.
+const STRAY: f64 = 0.2;
+
+/// For each bone of such a part, the place of the part's first bone.
 pub(crate) struct Severed<'a>(FxHashMap<&'a Id, usize>);
 
 impl<'a> Severed<'a> {
-    /// Bones that share a mark belong together. They are cut loose if they have a piece of a cut mark, and hang from
-    /// a bone that is not one of them. Bones with no art go with their parents.
+    /// A bone and all below it are cut loose if a cut mark has a piece on them and a piece off them, and no mark is on both.
     pub fn of(drawing: &Drawing, armature: &'a Armature) -> Self {
-        let bones = &armature.bones;
-        let places: FxHashMap<&Id, usize> = bones.iter().map(|bone| &bone.id).zip(0..).collect();
-        let places_of = |mark: &Mark| {
-            Vec::from_iter(mark.weights.iter().flat_map(|own| own.bones()).map(|bone| places[bone]))
-        };
-        // Each group is named by its first bone.
-        let mut groups: Vec<Option<usize>> = vec![None; bones.len()];
-        for own in drawing.marks.iter().map(|mark| places_of(mark)) {
-            let joined = Vec::from_iter(own.iter().map(|&bone| *groups[bone].get_or_insert(bone)));
-            if let Some(&first) = joined.iter().min().filter(|&&first| joined.iter().any(|&own| own != first))
-            {
-                groups
-                    .iter_mut()
-                    .flatten()
-                    .filter(|group| joined.contains(group))
-                    .for_each(|group| *group = first);
-            }
-        }
-        let mut is_cut = vec![false; bones.len()];
-        let pieces = drawing.marks.iter().filter(|mark| mark.piece_of.is_some());
-        for group in pieces.filter_map(|mark| groups[*places_of(mark).first()?]) {
-            is_cut[group] = armature.heir(&bones[group].id).is_some();
-        }
         let mut severed = FxHashMap::default();
-        for (bone, group) in bones.iter().zip(groups) {
-            let inherited = || severed.get(bone.parent.as_ref()?).copied();
-            let part = group.map_or_else(inherited, |group| is_cut[group].then_some(group));
-            severed.extend(part.map(|part| (&bone.id, part)));
+        if drawing.marks.iter().all(|mark| mark.piece_of.is_none()) {
+            return Self(severed);
+        }
+        let means: Vec<(&Option<Id>, Option<Row>)> = drawing
+            .marks
+            .iter()
+            .map(|mark| (&mark.piece_of, mark.weights.as_ref().map(|own| own.mean())))
+            .collect();
+        let tree = armature.tree();
+        for (place, &(depth, bone)) in
+            tree.iter().enumerate().filter(|(_, (_, bone))| armature.heir(&bone.id).is_some())
+        {
+            let below = tree[place + 1..].iter().take_while(|own| own.0 > depth);
+            let limb: FxHashSet<&Id> = below.map(|own| &own.1.id).chain([&bone.id]).collect();
+            let (mut sides, mut is_clean) = (FxHashMap::<&Id, [bool; 2]>::default(), true);
+            for (whole, mean) in &means {
+                let share = mean.as_ref().map_or(0.0, |mean| mean.share(|own| limb.contains(own)));
+                is_clean &= share.min(1.0 - share) <= STRAY;
+                whole
+                    .iter()
+                    .for_each(|whole| sides.entry(whole).or_default()[usize::from(share > 0.5)] = true);
+            }
+            if is_clean && sides.values().any(|sides| *sides == [true; 2]) {
+                severed.extend(limb.into_iter().map(|own| (own, place)));
+            }
         }
         Self(severed)
     }
@@ -49,6 +49,6 @@ impl<'a> Severed<'a> {
     }
 
     pub fn part_with(&self, mark: &Mark) -> Option<usize> {
-        self.part_of(mark.weights.as_ref()?.bones().first()?)
+        self.part_of(mark.part()?)
     }
 }
