@@ -48,9 +48,7 @@ impl Errand {
         provider: &Provider,
         progress: &Progress,
     ) -> Result<Vec<Edit>, Failure> {
-        let layer = document
-            .layer(&self.layer)
-            .ok_or_else(|| Invalid::new("layer", format_args!("there is no layer {:?}", self.layer)))?;
+        let layer = &document.layers[document.layer_index("layer", &self.layer)?];
         Invalid::bad_frame("frame", self.frame)?;
         let brief = self.task.brief(document, layer, self.frame, &self.stage)?;
         let reply = call::ask(provider, &prompt::of(self, document, &brief), progress)?;

@@ -25,8 +25,7 @@ pub fn base64_png(image: &Image) -> String {
 
 /// The canvas on its paper, with gaps outlined in magenta, and if asked, the bones in blue.
 pub fn frame(frame: &Frame, view: View, gaps: &[Gap], with_bones: bool) -> Image {
-    let brush =
-        Arc::new(Brush { settings: BrushSettings::round(3.0 / view.scale()), tip: None, paper: None });
+    let brush = Arc::new(Brush::new(BrushSettings::round(3.0 / view.scale())));
     let line = |color, points: Vec<[f64; 3]>| {
         let seed = SeedPath { points, tilt: Vec::new() };
         seed.check().is_ok().then(|| {

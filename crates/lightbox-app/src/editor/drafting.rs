@@ -78,8 +78,7 @@ impl Editor {
 
     /// Takes a reply, and lays it over whatever the artist has done meanwhile.
     pub(super) fn collect_draft(&mut self) {
-        let is_idle =
-            self.gesture().is_none() && Arc::ptr_eq(self.session.shown(), self.session.history.document());
+        let is_idle = self.is_idle();
         let Some(mut own) = self.errand.take_if(|_| is_idle) else { return };
         let is_new = own.draft.is_none();
         match own.update(self.session.history.document()) {

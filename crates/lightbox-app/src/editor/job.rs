@@ -60,11 +60,14 @@ impl Editor {
         self.job.take().inspect(|job| job.progress.cancel()).is_some()
     }
 
+    /// Whether no change is under way.
+    pub(super) fn is_idle(&self) -> bool {
+        self.gesture().is_none() && Arc::ptr_eq(self.session.shown(), self.session.history.document())
+    }
+
     /// Takes the result if there is one, and no change is under way.
     pub(super) fn collect_job(&mut self) {
-        let is_idle =
-            self.gesture().is_none() && Arc::ptr_eq(self.session.shown(), self.session.history.document());
-        if is_idle && self.job.as_ref().is_some_and(|job| job.thread.is_finished()) {
+        if self.is_idle() && self.job.as_ref().is_some_and(|job| job.thread.is_finished()) {
             self.wait_for_task();
         }
     }

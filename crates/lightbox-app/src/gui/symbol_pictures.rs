@@ -74,12 +74,7 @@ impl SymbolPictures {
         let transform = DAffine2::from_translation(SIZE.as_dvec2() / 2.0 - bounds.center() * scale)
             * DAffine2::from_scale(DVec2::splat(scale));
         let picture = |symbol: &lightbox_core::Id| {
-            let stage = Stage {
-                unkeyed: true,
-                unconstrained: true,
-                symbols: [(swap.id.clone(), symbol.clone())].into(),
-                ..Stage::default()
-            };
+            let stage = Stage { symbols: [(swap.id.clone(), symbol.clone())].into(), ..Stage::bind_pose() };
             let list = DisplayList {
                 background: crate::screen::paper(document),
                 ..self.evaluator.evaluate_frame(&Frame::staged(document, number, &stage))

@@ -57,10 +57,7 @@ impl Pens {
             }
         }
         if pens.0.is_empty() {
-            pens.0.push((
-                Arc::new(Brush { settings: BrushSettings::round(4.0), tip: None, paper: None }),
-                Color::BLACK,
-            ));
+            pens.0.push((Arc::new(Brush::new(BrushSettings::round(4.0))), Color::BLACK));
         }
         pens
     }

@@ -27,7 +27,7 @@ pub struct Mip {
     /// `(width + 1) * (height + 1)` words in rows. The word at (x, y) holds, from its lowest byte, the
     /// texels at (x - 1, y - 1), (x, y - 1), (x - 1, y) and (x, y).
     pub quads: Vec<u32>,
-    /// How far from its middle a sample can be more than 0, where its longer side is 2.
+    /// How far from its middle a sample can be more than 0, where its longer side is 2. Only a tip has one.
     pub extent: f32,
 }
 
@@ -89,6 +89,7 @@ impl Mip {
         };
         let extent = (0..)
             .zip(texels)
+            .take_while(|_| !repeats)
             .filter(|(_, texel)| **texel > 0)
             .map(|(index, _)| corner(index).length_squared())
             .fold(0.0, f32::max)

@@ -8,10 +8,9 @@ use crate::brush::LEAST_GAP;
 use crate::{Invalid, limits};
 
 impl Document {
-    /// Leaves out what it shares with `checked`.
+    /// Leaves out what it shares with `checked`, and the count of bones, which is checked before any work on them.
     pub(crate) fn check_bulk(&self, checked: &Self) -> Result<(), Invalid> {
         if !Arc::ptr_eq(&self.armature, &checked.armature) {
-            self.armature.check_count()?;
             let deepest = self.armature.tree().into_iter().find(|(depth, _)| *depth >= limits::NESTING);
             deepest.iter().try_for_each(|(_, bone)| {
                 Err(Invalid::new(

@@ -95,6 +95,11 @@ impl Document {
         self.layers.iter().find(|layer| layer.id == *id)
     }
 
+    pub fn layer_index(&self, field: &str, id: &Id) -> Result<usize, Invalid> {
+        let index = self.layers.iter().position(|layer| layer.id == *id);
+        index.ok_or_else(|| Invalid::new(field, format_args!("there is no layer {id:?}")))
+    }
+
     /// The document with one layer or view, which shows plainly.
     pub fn with_only(&self, layer: &Layer) -> Self {
         Self {

@@ -113,8 +113,7 @@ impl Batch {
     }
 
     pub fn layer_index(&self, field: &str, id: &Id) -> Result<usize, Invalid> {
-        let index = self.document.layers.iter().position(|layer| layer.id == *id);
-        index.ok_or_else(|| Invalid::new(field, format_args!("there is no layer {id:?}")))
+        self.document.layer_index(field, id)
     }
 
     pub fn require_no_layer(&self, field: &str, id: &Id) -> Result<(), Invalid> {

@@ -49,15 +49,14 @@ impl Op for AutoBind {
             let shown = |mark: &Mark| {
                 if moving.is_some() { skin::posed(mark, moving.as_deref()) } else { mark.form.clone() }
             };
-            let severed =
-                (self.bones.is_none() && self.marks.is_none()).then(|| Severed::of(drawing, &armature));
-            let is_attached =
-                |mark: &Mark| severed.as_ref().is_none_or(|severed| severed.part_with(mark).is_none());
+            let is_whole = self.bones.is_none() && self.marks.is_none();
+            let severed = if is_whole { Severed::of(drawing, &armature) } else { Severed::default() };
+            let is_attached = |mark: &Mark| severed.part_with(mark).is_none();
             let chosen = &Vec::from_iter(
                 drawing.marks.iter().zip(chosen).map(|(mark, &chosen)| chosen && is_attached(mark)),
             );
             let mut bones = bones.clone();
-            bones.retain(|bone| severed.as_ref().is_none_or(|severed| severed.part_of(&bone.id).is_none()));
+            bones.retain(|bone| severed.part_of(&bone.id).is_none());
             if bones.is_empty() || !chosen.contains(&true) {
                 return Ok(());
             }

@@ -9,6 +9,7 @@ use crate::document::{Armature, Drawing, Mark, Row};
 const STRAY: f64 = 0.2;
 
 /// For each bone of such a part, the place of the part's first bone.
+#[derive(Default)]
 pub(crate) struct Severed<'a>(FxHashMap<&'a Id, usize>);
 
 impl<'a> Severed<'a> {

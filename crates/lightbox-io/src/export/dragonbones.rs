@@ -125,12 +125,7 @@ struct Armature<'a> {
 
 impl<'a> Armature<'a> {
     fn new(rig: &'a Rig) -> Self {
-        let bones = rig
-            .bones
-            .iter()
-            .map(|bone| bone.name.as_str())
-            .chain(rig.anchors.iter().map(|anchor| anchor.name.as_str()))
-            .chain(["root"]);
+        let bones = rig.joint_names().chain(["root"]);
         Self {
             rig,
             name: distinct([rig.name.as_str()].into_iter(), "", &RESERVED).remove(0),

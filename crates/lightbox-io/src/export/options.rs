@@ -140,7 +140,7 @@ impl Options {
     /// The chosen frames as one take; or with no choice, every clip.
     pub(super) fn takes(&self, document: &Document) -> Result<Vec<Take>, Invalid> {
         let (frames, clips) = (self.frames(document)?, &document.pose_track.clips);
-        if clips.is_empty() || self.clip.is_some() || self.from.or(self.to).is_some() {
+        if !self.takes_every_clip(document) {
             let clip = clips.iter().find(|clip| clip.from <= frames.start && frames.end <= clip.to + 1);
             return Ok(vec![Take {
                 name: clip.map_or("animation", |clip| clip.id.as_str()).to_owned(),
@@ -154,16 +154,22 @@ impl Options {
             .collect())
     }
 
-    /// Says so if the document is exported by its clips, and has frames in none.
+    /// How many frames the clips hold, if the document is exported clip by clip.
+    pub fn frames_in_clips(&self, document: &Document) -> Option<usize> {
+        let (clips, has_takes) =
+            (&document.pose_track.clips, self.format == Format::Sheet || self.format.is_rig());
+        (has_takes && self.takes_every_clip(document))
+            .then(|| clips.iter().map(|clip| clip.frames().len()).sum())
+    }
+
+    fn takes_every_clip(&self, document: &Document) -> bool {
+        !document.pose_track.clips.is_empty() && self.clip.is_none() && self.from.or(self.to).is_none()
+    }
+
+    /// Says so if that leaves frames out.
     pub(super) fn left_out(&self, document: &Document) -> Option<String> {
-        let clips = &document.pose_track.clips;
-        let by_clip = (self.format == Format::Sheet || self.format.is_rig())
-            && self.clip.is_none()
-            && self.from.or(self.to).is_none()
-            && !clips.is_empty();
-        let outside = (document.frame_count() as usize)
-            .saturating_sub(clips.iter().map(|clip| clip.frames().len()).sum());
-        (by_clip && outside > 0).then(|| {
+        let outside = (document.frame_count() as usize).saturating_sub(self.frames_in_clips(document)?);
+        (outside > 0).then(|| {
             format!(
                 "{outside} of the frames lie in no clip, and were left out; All Frames, or --from 0, has them"
             )

@@ -162,9 +162,7 @@ impl Studio {
     fn find_gaps(&mut self, Place { layer, frame }: Place, _: &Progress) -> Outcome {
         Invalid::bad_frame("frame", frame)?;
         let (document, posed) = (self.document(), Frame::new(self.document(), frame));
-        let layer = document
-            .layer(&layer)
-            .ok_or_else(|| Invalid::new("layer", format_args!("there is no layer {layer:?}")))?;
+        let layer = &document.layers[document.layer_index("layer", &layer)?];
         let Ok(brief) = Task::Gaps.brief(document, layer, frame, &Stage::default()) else {
             return said(json!({"gaps": []}));
         };

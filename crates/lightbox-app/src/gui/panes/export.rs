@@ -103,22 +103,24 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
         (options.clip, options.from, options.to) = (None, None, None);
     }
     let splits = (is_rig || is_sheet) && !clips.is_empty();
-    let by_clip = splits && options.clip.is_none() && options.from.or(options.to).is_none();
+    let in_clips = options.frames_in_clips(&document);
     let choices = || {
         let whole = [(splits, None, "Every Clip"), (true, splits.then_some(0), "All Frames")];
         let whole =
             whole.into_iter().filter(|own| own.0).map(|(_, from, name)| ((None, from), name.to_owned()));
         whole.chain(clips.iter().map(|clip| ((Some(clip.id.clone()), None), clip.id.to_string())))
     };
-    let shown = options.clip.as_ref().map_or(if by_clip { "Every Clip" } else { "All Frames" }, Id::as_str);
+    let shown = options
+        .clip
+        .as_ref()
+        .map_or(if in_clips.is_some() { "Every Clip" } else { "All Frames" }, Id::as_str);
     if let Some((clip, from)) = widgets::choice(ui, "Clip", shown, ui.available_width(), choices) {
         (options.clip, options.from, options.to) = (clip, from, None);
     }
     let last = document.frames_of(options.clip.as_ref()).map_or(0, |frames| frames.len() as u32 - 1);
     let (mut from, mut to, frames) =
         (options.from.unwrap_or(0), options.to.unwrap_or(last), 0.0..=f64::from(last.max(1)));
-    if by_clip {
-        let count: usize = clips.iter().map(|clip| clip.frames().len()).sum();
+    if let Some(count) = in_clips {
         ui.weak(format!("The clips hold {count} of the {} frames.", last + 1));
     } else if ui
         .horizontal(|ui| {

@@ -106,12 +106,7 @@ struct Scene<'a> {
 
 impl<'a> Scene<'a> {
     fn new(rig: &'a Rig) -> Self {
-        let joints = rig
-            .bones
-            .iter()
-            .map(|bone| bone.name.as_str())
-            .chain(rig.anchors.iter().map(|anchor| anchor.name.as_str()));
-        let mut bones = distinct(joints, NOT_IN_NODES, &[]);
+        let mut bones = distinct(rig.joint_names(), NOT_IN_NODES, &[]);
         let (anchors, parts) = (
             bones.split_off(rig.bones.len()),
             distinct(rig.parts.iter().map(|part| part.name.as_str()), NOT_IN_NODES, &[""]),

@@ -156,4 +156,12 @@ impl Rig {
             all
         })
     }
+
+    /// The names of the bones, and then of the anchors.
+    pub(in crate::export) fn joint_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.bones
+            .iter()
+            .map(|bone| bone.name.as_str())
+            .chain(self.anchors.iter().map(|anchor| anchor.name.as_str()))
+    }
 }
