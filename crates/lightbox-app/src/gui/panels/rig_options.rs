@@ -136,6 +136,6 @@ pub(super) fn view(ui: &mut Ui, desk: &mut Desk) {
     }
     if desk.editor.has_test_pose() && !desk.editor.tool.needs_bind_pose() {
         desk.text_button(ui, "Reset Pose", Command::Rig(OnRig::ResetPose), 24.0 * GAP);
-        desk.text_button(ui, "Key Pose", Command::Time(crate::editor::OnTime::Key), 20.0 * GAP);
+        desk.text_button(ui, "Key Pose", Command::Time(crate::editor::OnTime::Key), 24.0 * GAP);
     }
 }
