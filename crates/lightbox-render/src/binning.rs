@@ -64,7 +64,8 @@ pub(crate) struct Bins<'a> {
 
 impl<'a> Bins<'a> {
     pub fn new(list: &'a DisplayList, view: &View, tiles: &Tiles) -> Self {
-        let items = items_near(list, view, tiles);
+        let mut items = items_near(list, view, tiles);
+        (1..items.len()).for_each(|at| items[at].group += items[at - 1].group);
         let bin = |(task, items): (usize, &[Binned])| bin_items(items, task * ITEMS_PER_TASK, view, tiles);
         let (found, boxes): (Vec<_>, _) = items.par_chunks(ITEMS_PER_TASK).enumerate().map(bin).unzip();
 
@@ -100,6 +101,7 @@ impl<'a> Bins<'a> {
     }
 }
 
+/// `group` is 1 where a group starts, and otherwise 0.
 fn items_near<'a>(list: &'a DisplayList, view: &View, tiles: &Tiles) -> Vec<Binned<'a>> {
     let Some((min, max)) = tiles.extent() else { return Vec::new() };
     let extent = Rect { min: min.as_dvec2(), max: max.as_dvec2() };
@@ -107,24 +109,37 @@ fn items_near<'a>(list: &'a DisplayList, view: &View, tiles: &Tiles) -> Vec<Binn
         |shape: &Shape| matches!(&shape.figure, Figure::Stamps(stamps) if !stamps.erasures.is_empty());
     // Art that is scaled beyond what a number holds has no box, and so is left out here.
     let is_near = |shape: &Shape| view.reach(shape.bounds, WIDEST_FRINGE).overlaps(extent);
-    let groups = (0..).zip(&list.sheets).flat_map(|(index, sheet)| {
-        sheet.items.chunk_by(|_, next| next.joins).map(move |group| (index, group))
-    });
-    let mut items = Vec::new();
-    for (group, (sheet, members)) in (0..).zip(groups) {
+    let near = |sheet: u32, members: &'a [Item]| {
         let masked = members.iter().any(|item| is_erased(&item.shape));
         let is_plain = |item: &Item| matches!(&item.shape.figure, Figure::Stamps(stamps) if builds_up_alone(stamps, view));
         let skips_painted = members[0].painted && !masked && is_plain(&members[0]);
-        let near = members.iter().filter(|item| !(item.painted && skips_painted) && is_near(&item.shape));
-        items.extend(near.map(|item| Binned {
+        let near =
+            members.iter().filter(move |item| !(item.painted && skips_painted) && is_near(&item.shape));
+        near.enumerate().map(move |(place, item)| Binned {
             shape: &item.shape,
             sheet,
-            group,
+            group: u32::from(place == 0),
             painted: item.painted,
             masked,
-        }));
+        })
+    };
+    let mut tasks = Vec::new();
+    for (index, sheet) in (0..).zip(&list.sheets) {
+        let mut rest = &sheet.items[..];
+        while !rest.is_empty() {
+            let joining = rest.iter().skip(ITEMS_PER_TASK).take_while(|item| item.joins).count();
+            tasks.extend(
+                rest.split_off(..rest.len().min(ITEMS_PER_TASK + joining)).map(|items| (index, items)),
+            );
+        }
     }
-    items
+    let few = list.sheets.iter().map(|sheet| sheet.items.len()).sum::<usize>() < ITEMS_PER_TASK;
+    let tasks = tasks.into_par_iter().with_min_len(if few { usize::MAX } else { 1 });
+    tasks
+        .flat_map_iter(|(sheet, items)| {
+            items.chunk_by(|_, next| next.joins).flat_map(move |members| near(sheet, members))
+        })
+        .collect()
 }
 
 fn bin_items(

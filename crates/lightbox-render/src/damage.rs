@@ -6,6 +6,7 @@ use glam::{DAffine2, DVec2, IVec2};
 use lightbox_core::brush::RUN;
 use lightbox_core::evaluate::{DisplayList, Figure, Item, Shape, Sheet, Stamps};
 use lightbox_core::geometry::Rect;
+use rayon::prelude::*;
 
 use crate::look::{capsules, fringe};
 use crate::{Tiles, View};
@@ -44,7 +45,15 @@ impl Shown {
             }
             _ => Tiles::new(view.size, true),
         };
+        self.forget();
         (tiles, &self.0.insert((list, view)).0)
+    }
+
+    /// Takes the picture to show nothing. Freeing the shapes of a large one is worth sharing out.
+    pub fn forget(&mut self) {
+        for sheet in self.0.take().into_iter().flat_map(|(list, _)| list.sheets) {
+            sheet.items.into_par_iter().with_min_len(512).for_each(drop);
+        }
     }
 }
 

@@ -17,7 +17,7 @@ pub(crate) const WIDEST_FRINGE: f64 = 2.01;
 #[inline]
 pub(crate) fn fringe(shape: &Shape) -> f64 {
     match &shape.figure {
-        Figure::Stamps(stamps) if stamps.walk.brush.tip.is_some() => WIDEST_FRINGE,
+        Figure::Stamps(stamps) if stamps.has_tip => WIDEST_FRINGE,
         _ => FRINGE,
     }
 }

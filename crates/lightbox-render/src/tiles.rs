@@ -67,9 +67,8 @@ impl Tiles {
         UVec2::new(index as u32 % self.grid.x, index as u32 / self.grid.x) * TILE
     }
 
-    /// Calls `visit` with each tile of the picture, chosen or not, that `pixels` overlaps.
-    #[inline]
-    pub(crate) fn under(grid: UVec2, pixels: Rect, mut visit: impl FnMut(usize)) {
+    pub(crate) fn add(&mut self, pixels: Rect) {
+        let grid = self.grid;
         if !pixels.overlaps(Rect { min: DVec2::ZERO, max: (grid * TILE).as_dvec2() }) {
             return;
         }
@@ -77,12 +76,9 @@ impl Tiles {
         let (first, last) = (pixels.min.as_uvec2() / TILE, pixels.max.as_uvec2() / TILE);
         for row in first.y..grid.y.min(last.y + 1) {
             for column in first.x..grid.x.min(last.x + 1) {
-                visit((row * grid.x + column) as usize);
+                let chosen = &mut self.chosen[(row * grid.x + column) as usize];
+                *chosen = chosen.union(pixels);
             }
         }
-    }
-
-    pub(crate) fn add(&mut self, pixels: Rect) {
-        Self::under(self.grid, pixels, |index| self.chosen[index] = self.chosen[index].union(pixels));
     }
 }

@@ -76,6 +76,8 @@ pub struct Stamps {
     /// For each segment of a stroke whose dabs have details, what undoes its stretch in bind space. With it,
     /// overlapping dabs agree on where a pixel lies there.
     pub unstretch: Vec<Mat2>,
+    /// Whether the brush has a tip. Binning asks of every stroke, and the brush is far away in memory.
+    pub has_tip: bool,
     pub color: Color,
     pub erasures: Vec<Arc<Erasure>>,
 }

@@ -17,8 +17,11 @@ impl Shape {
         runs.extend(Span::of_runs(&infill.dabs, &walk.brush).map(|span| span.bounds(&points)));
         let segments = 0..if walk.has_details() { points.len() } else { 0 };
         let unstretch = segments.map(|at| stroke.stretch(&points, at).inverse().matrix().as_mat2()).collect();
-        let (color, erasures) = (stroke.color, stroke.erasures.clone());
-        Self::new(runs, Figure::Stamps(Stamps { walk, infill, points, density, unstretch, color, erasures }))
+        let (has_tip, color, erasures) = (stroke.brush.tip.is_some(), stroke.color, stroke.erasures.clone());
+        Self::new(
+            runs,
+            Figure::Stamps(Stamps { walk, infill, points, density, unstretch, has_tip, color, erasures }),
+        )
     }
 
     pub(super) fn of_fill(fill: Fill) -> Self {

@@ -4,6 +4,8 @@
 //! Slight stretch is made up by flow alone. Beyond that, dabs halfway between the others fade in, until
 //! at twice the length they are as strong as the rest; then dabs at the quarters do the same, and so on.
 
+use std::ops::{Add, Mul};
+
 use crate::brush::{Dabs, Walk};
 use crate::document::Placed;
 
@@ -19,8 +21,11 @@ const MOST_INFILL: usize = 1 << 21;
 /// This is `1 - (1 - flow)^count` to second order, for a dab's mean coverage. Unlike that power it falls
 /// smoothly to 0 at full flow. A result above 1 steepens the dab's edge; its alpha still stops at 1.
 #[inline(always)]
-pub fn thickened(flow: f32, count: f32) -> f32 {
-    flow * count * (1.0 - (count - 1.0) * flow * 0.4)
+pub fn thickened<T: Copy + Mul<Output = T> + Mul<f32, Output = T> + Add<f32, Output = T>>(
+    flow: T,
+    count: T,
+) -> T {
+    flow * count * ((count + -1.0) * flow * -0.4 + 1.0)
 }
 
 /// The density of each segment, and the in-fill dabs.

@@ -49,11 +49,19 @@ impl Block {
     /// The x and y of its pixels' centres within the tile.
     #[inline(always)]
     pub fn centers<S: Simd>(self, simd: S) -> [f32x16<S>; 2] {
-        const DOWN: Lanes =
-            Lanes([0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5, 2.5, 2.5, 2.5, 2.5, 3.5, 3.5, 3.5, 3.5]);
-        let (x, y) = self.corner();
-        let across = f32x4::load_array(simd, [0.5, 1.5, 2.5, 3.5]) + x as i32 as f32;
-        [f32x16::block_splat(across), DOWN.load(simd) + y as i32 as f32]
+        /// For each column or row of blocks.
+        static CENTERS: [([f32; 4], Lanes); SIDE] = {
+            let (mut centers, mut at) = ([([0.0; 4], Lanes::ZERO); SIDE], 0);
+            while at < SIDE * 16 {
+                let (block, lane) = (at / 16, at % 16);
+                centers[block].0[lane % 4] = (block * 4 + lane % 4) as f32 + 0.5;
+                centers[block].1.0[lane] = (block * 4 + lane / 4) as f32 + 0.5;
+                at += 1;
+            }
+            centers
+        };
+        let (column, row) = (usize::from(self.0) % SIDE, usize::from(self.0) / SIDE);
+        [f32x16::block_splat(f32x4::load_array_ref(simd, &CENTERS[column].0)), CENTERS[row].1.load(simd)]
     }
 }
 

@@ -10,6 +10,7 @@
 mod blend;
 mod block;
 mod fill;
+mod open;
 mod paint;
 mod place;
 mod prefetch;
@@ -82,7 +83,7 @@ impl Canvas {
 
     /// Makes the next `draw` redo every pixel.
     pub fn forget(&mut self) {
-        self.shown = Shown::default();
+        self.shown.forget();
     }
 
     /// Brings the picture up to date, and gives the tiles that changed.

@@ -5,7 +5,8 @@ use fearless_simd::prelude::*;
 use glam::{DVec2, Vec4};
 
 use super::blend::Surface;
-use super::block::{Block, Blocks, Lanes, Plane, saturate};
+use super::block::{Block, Lanes, Plane, saturate};
+use super::open::Open;
 use super::stamp::{Coverage, Sums};
 use super::texture::sample;
 use crate::look::{Grain, Ramp};
@@ -34,14 +35,14 @@ impl Painter<'_> {
         }
     }
 
-    /// Paints a flat colour, and leaves the coverage as new. Blocks that become opaque are added to `hidden`.
+    /// Paints a flat colour, and leaves the coverage as new.
     #[inline(always)]
     pub fn paint_plain<S: Simd>(
         &self,
         simd: S,
         coverage: &mut Coverage,
         sheet: &mut Surface,
-        hidden: &mut Blocks,
+        open: &mut Open,
     ) {
         let color = [
             f32x16::splat(simd, self.color.x),
@@ -49,10 +50,11 @@ impl Painter<'_> {
             f32x16::splat(simd, self.color.z),
         ];
         sheet.touched = sheet.touched.or(coverage.touched);
+        open.expect(coverage.touched);
         for block in std::mem::take(&mut coverage.touched) {
             let alpha = (1.0 - coverage.keep[block].load(simd)) * self.color.w;
             coverage.keep[block] = Lanes::ONE;
-            hidden.add_if(block, put_behind(simd, &mut sheet.pixels[block], color, alpha));
+            open.narrow(block, put_behind(simd, &mut sheet.pixels[block], color, alpha));
         }
     }
 
@@ -64,9 +66,10 @@ impl Painter<'_> {
         coverage: &mut Coverage,
         mut painted: Option<&mut Plane<Lanes>>,
         sheet: &mut Surface,
-        hidden: &mut Blocks,
+        open: &mut Open,
     ) {
         sheet.touched = sheet.touched.or(coverage.touched);
+        open.expect(coverage.touched);
         for block in std::mem::take(&mut coverage.touched) {
             let [red, green, blue, opacity] = self.colors(simd, &coverage.sums[block], block);
             let mut alpha = self.covered(simd, coverage, block) * opacity;
@@ -78,7 +81,7 @@ impl Painter<'_> {
             if self.grain.is_some() || self.tinted || self.masked {
                 coverage.sums[block] = Sums::NONE;
             }
-            hidden.add_if(block, put_behind(simd, &mut sheet.pixels[block], [red, green, blue], alpha));
+            open.narrow(block, put_behind(simd, &mut sheet.pixels[block], [red, green, blue], alpha));
         }
     }
 
@@ -146,9 +149,9 @@ impl Painter<'_> {
     }
 }
 
-/// Gives whether the block is now opaque.
+/// Gives a bit for each pixel that is still open.
 #[inline(always)]
-fn put_behind<S: Simd>(simd: S, pixels: &mut [Lanes; 4], color: [f32x16<S>; 3], alpha: f32x16<S>) -> bool {
+fn put_behind<S: Simd>(simd: S, pixels: &mut [Lanes; 4], color: [f32x16<S>; 3], alpha: f32x16<S>) -> u32 {
     let through = pixels[3].load(simd);
     let share = through * alpha;
     for (channel, color) in pixels.iter_mut().zip(color) {
@@ -157,5 +160,5 @@ fn put_behind<S: Simd>(simd: S, pixels: &mut [Lanes; 4], color: [f32x16<S>; 3], 
     let through = through - share;
     let opaque = through.simd_lt(OPAQUE);
     pixels[3].store(opaque.select(f32x16::splat(simd, 0.0), through));
-    opaque.all_true()
+    !opaque.to_bitmask() as u32 & 0xffff
 }

@@ -1,5 +1,7 @@
 //! Puts a run of dabs where the pose and the view take them.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, f64x8};
 use glam::{DVec2, Vec2};
 use lightbox_core::brush::RUN;
 use lightbox_core::evaluate::{Stamps, thickened};
@@ -23,6 +25,9 @@ pub(super) struct PlacedRun {
     pub floor: Lanes,
     /// Filled in only for dabs that have details.
     pub details: [PlacedDetail; RUN],
+    /// What `pose` hands to `place`: each centre on the canvas, and the density there.
+    centers: [[f64; RUN]; 2],
+    density: Lanes,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -56,59 +61,83 @@ impl PlacedRun {
             floor: zero,
             base: zero,
             details,
+            centers: [[0.0; RUN]; 2],
+            density: zero,
+        }
+    }
+
+    /// The first of two steps. Taking it for several runs before the second lets the processor overlap their work.
+    #[inline(always)]
+    pub fn pose(&mut self, stamps: &Stamps, run: usize) {
+        let (dabs, _, at_density) = stamps.run(run);
+        let (points, last) =
+            (&*stamps.points, stamps.points.len().checked_sub(1).expect("a stroke has a point"));
+        let (density, scatters) = (&stamps.density[..=last], stamps.walk.brush.settings.scatter > 0.0);
+        self.radius = Lanes::ZERO;
+        for (lane, dab) in dabs[..dabs.len().min(RUN)].iter().enumerate() {
+            let segment = last.min(dab.segment as usize);
+            let (from, to, t) = (&points[segment], &points[last.min(segment + 1)], dab.t as f32);
+            let width = from.width.abs() + (to.width.abs() - from.width.abs()) * t;
+            let mut center = from.position + (to.position - from.position) * dab.t;
+            if scatters {
+                let turn = (from.turn + (to.turn - from.turn) * t) * width;
+                center += (turn * dab.offset.x + turn.perp() * (dab.offset.y * 1f32.copysign(from.width)))
+                    .as_dvec2();
+            }
+            (self.centers[0][lane], self.centers[1][lane]) = (center.x, center.y);
+            self.radius.0[lane] = dab.radius * width;
+            self.flow.0[lane] = dab.flow;
+            self.density.0[lane] = density[segment];
+        }
+        if !at_density {
+            self.density = Lanes::ONE;
         }
     }
 
     #[inline(always)]
-    pub fn place(
+    pub fn place<S: Simd>(
         &mut self,
+        simd: S,
         stamps: &Stamps,
         run: usize,
         ink: &Ink,
         (view, lens): (&View, &Lens),
         corner: DVec2,
     ) {
-        let (dabs, details, at_density) = stamps.run(run);
-        let (points, last) = (&*stamps.points, stamps.points.len() - 1);
-        let scatters = stamps.walk.brush.settings.scatter > 0.0;
-        let (mut centers, mut density) = ([DVec2::ZERO; RUN], [1.0; RUN]);
-        self.radius = Lanes::ZERO;
-        for (lane, dab) in dabs.iter().enumerate().take(RUN) {
-            let segment = dab.segment as usize;
-            let (from, to, t) = (&points[segment], &points[last.min(segment + 1)], dab.t as f32);
-            let width = from.width.abs() + (to.width.abs() - from.width.abs()) * t;
-            centers[lane] = from.position + (to.position - from.position) * dab.t;
-            self.radius.0[lane] = dab.radius * width;
-            self.flow.0[lane] = dab.flow;
-            density[lane] = stamps.density[segment];
-            if scatters {
-                let turn = (from.turn + (to.turn - from.turn) * t) * width;
-                centers[lane] += (turn * dab.offset.x
-                    + turn.perp() * (dab.offset.y * 1f32.copysign(from.width)))
-                .as_dvec2();
-            }
+        let ((radii, margin), transform) =
+            (ink.tip.as_ref().map_or((1.0, 0.5), |tip| (tip.reach, 2.0)), view.transform);
+        let on_canvas = |half: usize| {
+            self.centers.each_ref().map(|all| f64x8::load_array_ref(simd, &all.as_chunks().0[half]))
+        };
+        let ([x, y], [next_x, next_y]) = (on_canvas(0), on_canvas(1));
+        for (axis, placed) in [&mut self.x, &mut self.y].into_iter().enumerate() {
+            let [across, down, shift] =
+                [transform.x_axis[axis], transform.y_axis[axis], transform.translation[axis]];
+            let (first, second) = (x * across + y * down, next_x * across + next_y * down);
+            placed.store(
+                simd.narrow_f64x8(snap(first, shift, corner[axis]), snap(second, shift, corner[axis])),
+            );
         }
-        if !at_density {
-            density = [1.0; RUN];
+        let radius = self.radius.load(simd) * lens.scale.abs();
+        // A dab under a pixel wide fades, since it cannot shrink.
+        let flow = thickened(self.flow.load(simd), self.density.load(simd)) * (radius * 2.5).min(1.0);
+        let reach = radius.simd_gt(0.0).select(radius * radii + margin, f32x16::splat(simd, 0.0));
+        let slope = flow / (radius * ink.softness + 1.0);
+        self.radius.store(radius);
+        self.flow.store(flow);
+        self.reach.store(reach);
+        self.slope.store(slope);
+        self.floor.store(1.0 - flow.min(1.0));
+        // A hair high, so that rounding leaves no ink beyond the reach.
+        self.base.store(1.000_001 - reach * slope * 0.999_999);
+        if stamps.walk.has_details() {
+            self.place_details(stamps, run, ink, lens);
         }
-        let (radii, margin) = ink.tip.as_ref().map_or((1.0, 0.5), |tip| (tip.reach, 2.0));
-        for (lane, center) in centers.into_iter().enumerate() {
-            let center = view.transform.transform_point2(center);
-            self.x.0[lane] = (snap(center.x) - corner.x) as f32;
-            self.y.0[lane] = (snap(center.y) - corner.y) as f32;
-        }
-        for (lane, density) in density.into_iter().enumerate() {
-            let radius = self.radius.0[lane] * lens.scale.abs();
-            // A dab under a pixel wide fades, since it cannot shrink.
-            let flow = thickened(self.flow.0[lane], density) * at_most(radius * 2.5, 1.0);
-            self.radius.0[lane] = radius;
-            self.flow.0[lane] = flow;
-            self.reach.0[lane] = if radius > 0.0 { radius * radii + margin } else { 0.0 };
-            self.slope.0[lane] = flow / (radius * ink.softness + 1.0);
-            self.floor.0[lane] = 1.0 - at_most(flow, 1.0);
-            // A hair high, so that rounding leaves no ink beyond the reach.
-            self.base.0[lane] = 1.000_001 - self.reach.0[lane] * self.slope.0[lane] * 0.999_999;
-        }
+    }
+
+    #[inline(always)]
+    fn place_details(&mut self, stamps: &Stamps, run: usize, ink: &Ink, lens: &Lens) {
+        let ((dabs, details, _), points, last) = (stamps.run(run), &*stamps.points, stamps.points.len() - 1);
         for (lane, (dab, detail)) in dabs.iter().zip(details).enumerate().take(RUN) {
             let (from, placed, radius) =
                 (&points[dab.segment as usize], &mut self.details[lane], self.radius.0[lane]);
@@ -148,11 +177,13 @@ fn at_most(value: f32, most: f32) -> f32 {
     if value < most { value } else { most }
 }
 
-/// Rounds to 1/4096 px, so that offsets within a tile are exact in f32, and a move by whole pixels or a quarter
+/// Shifts a coordinate into the picture and takes it from the corner of a tile.
+///
+/// It is rounded to 1/4096 px, so that offsets within a tile are exact in f32, and a move by whole pixels or a quarter
 /// turn gives the same pixels. A first, far finer rounding removes the noise of f64 that would decide ties.
 #[inline(always)]
-fn snap(coordinate: f64) -> f64 {
+fn snap<S: Simd>(coordinate: f64x8<S>, shift: f64, corner: f64) -> f64x8<S> {
     const FINE: f64 = (3u64 << 25) as f64;
     const COARSE: f64 = (3u64 << 39) as f64;
-    coordinate + FINE - FINE + COARSE - COARSE
+    coordinate + (shift + FINE) + (COARSE - FINE) - (COARSE + corner)
 }

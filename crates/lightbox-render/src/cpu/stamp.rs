@@ -4,6 +4,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::block::{Block, Blocks, Lanes, Plane, saturate};
+use super::open::Open;
 use super::place::PlacedRun;
 use super::texture::sample;
 use crate::look::{Capsule, Ink, Tip};
@@ -17,8 +18,7 @@ pub(super) struct Coverage {
     /// The share of each pixel that is still bare.
     pub keep: Plane<Lanes>,
     pub sums: Plane<Sums>,
-    /// The blocks that a run reaches, each with a bit for each dab that does.
-    work: [(Block, u16); 256],
+    work: Box<[Hit; BATCH * 256]>,
     /// The alpha of each dab of a run on one block.
     sampled: [Lanes; 16],
 }
@@ -40,15 +40,18 @@ impl Sums {
         Self { bind: [Lanes::ZERO; 3], tint: [Lanes::ZERO; 4], strongest: [Lanes::ZERO; 2] };
 }
 
-/// One bit for each dab that reaches a pixel centre of the block.
-#[inline(always)]
-fn dabs_on<S: Simd>(simd: S, run: &PlacedRun, block: Block) -> u32 {
-    let (x, y) = block.corner();
-    let dx = ((run.x.load(simd) - (x as i32 + 2) as f32).abs() - 1.5).max(0.0);
-    let dy = ((run.y.load(simd) - (y as i32 + 2) as f32).abs() - 1.5).max(0.0);
-    let reach = run.reach.load(simd);
-    (dx * dx + dy * dy).simd_lt(reach * reach).to_bitmask() as u32
+/// The most runs that are stamped together.
+pub(super) const BATCH: usize = 8;
+
+/// Some runs of one stroke, and the blocks that each may reach.
+pub(super) struct Batch<'a> {
+    pub runs: &'a [PlacedRun; BATCH],
+    pub blocks: &'a [Blocks],
+    pub open: &'a Open,
 }
+
+/// A block, the place in the batch of a run that reaches it, and a bit for each dab that does.
+type Hit = (Block, u8, u16);
 
 #[inline(always)]
 fn next_lane(lanes: &mut u32) -> usize {
@@ -69,7 +72,7 @@ impl Coverage {
             touched: Blocks::default(),
             keep: Plane::filled(Lanes::ONE),
             sums: Plane::filled(Sums::NONE),
-            work: [(Block::new(0, 0), 0); 256],
+            work: Box::new([(Block::new(0, 0), 0, 0); BATCH * 256]),
             sampled: [Lanes::ZERO; 16],
         }
     }
@@ -77,24 +80,26 @@ impl Coverage {
     /// Fills `work` and gives its length. Listing first, with no branch, lets the processor see where each block's
     /// dabs end long before it gets there.
     #[inline(always)]
-    fn list<S: Simd>(&mut self, simd: S, run: &PlacedRun, blocks: Blocks) -> usize {
-        let mut count = 0;
-        for block in blocks {
-            let lanes = dabs_on(simd, run, block);
-            self.work[count & 255] = (block, lanes as u16);
-            count += usize::from(lanes != 0);
-            self.touched.add_if(block, lanes != 0);
+    fn list<S: Simd>(&mut self, simd: S, batch: &Batch) -> usize {
+        let (mut count, work) = (0, &mut *self.work);
+        for (index, (run, &blocks)) in batch.runs.iter().zip(batch.blocks).enumerate() {
+            for block in blocks {
+                let lanes = batch.open.dabs_on(simd, run, block);
+                work[count % (BATCH * 256)] = (block, index as u8, lanes as u16);
+                count += usize::from(lanes != 0);
+            }
         }
         count
     }
 
     /// Stamps discs of one colour, with no grain and no erasure.
     #[inline(always)]
-    pub fn stamp_plain<S: Simd>(&mut self, simd: S, run: &PlacedRun, blocks: Blocks) {
-        let count = self.list(simd, run, blocks);
-        for &(block, lanes) in &self.work[..count] {
-            let ([x, y], mut keep, mut lanes) =
-                (block.centers(simd), self.keep[block].load(simd), u32::from(lanes));
+    pub fn stamp_plain<S: Simd>(&mut self, simd: S, batch: &Batch) {
+        let count = self.list(simd, batch);
+        for &(block, run, lanes) in &self.work[..count] {
+            let ([x, y], run) = (block.centers(simd), &batch.runs[usize::from(run) % BATCH]);
+            let (mut keep, mut lanes) = (self.keep[block].load(simd), u32::from(lanes));
+            self.touched.add_if(block, true);
             while lanes != 0 {
                 let lane = next_lane(&mut lanes);
                 keep *= disc(run, lane, x - run.x.0[lane], y - run.y.0[lane]);
@@ -105,16 +110,11 @@ impl Coverage {
 
     /// Stamps any dabs. `erasures` is given, though perhaps empty, when any stroke of the group is masked.
     #[inline(always)]
-    pub fn stamp_rich<S: Simd>(
-        &mut self,
-        simd: S,
-        run: &PlacedRun,
-        blocks: Blocks,
-        ink: &Ink,
-        erasures: Option<&[Capsule]>,
-    ) {
-        let (zero, count) = (f32x16::splat(simd, 0.0), self.list(simd, run, blocks));
-        for &(block, lanes) in &self.work[..count] {
+    pub fn stamp_rich<S: Simd>(&mut self, simd: S, batch: &Batch, ink: &Ink, erasures: Option<&[Capsule]>) {
+        let (zero, count) = (f32x16::splat(simd, 0.0), self.list(simd, batch));
+        for &(block, run, lanes) in &self.work[..count] {
+            let run = &batch.runs[usize::from(run) % BATCH];
+            self.touched.add_if(block, true);
             let ([x, y], mut lanes) = (block.centers(simd), u32::from(lanes));
             if let Some(tip) = &ink.tip {
                 // A loop of their own has registers enough to keep several samples under way.

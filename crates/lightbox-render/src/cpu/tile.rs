@@ -11,10 +11,11 @@ use lightbox_core::memory::fetch;
 use super::blend::{Surface, write_block};
 use super::block::{Blocks, Lanes, Plane};
 use super::fill::Winding;
+use super::open::Open;
 use super::paint::Painter;
 use super::place::PlacedRun;
 use super::prefetch::look_ahead;
-use super::stamp::Coverage;
+use super::stamp::{BATCH, Batch, Coverage};
 use crate::View;
 use crate::binning::{Bins, Entry, squares};
 use crate::look::{Capsule, Ink, Ramp, capsules};
@@ -22,14 +23,14 @@ use crate::view::Lens;
 
 /// One thread's working memory. Drawing a tile leaves it as it was found.
 pub(super) struct Scratch {
-    run: PlacedRun,
+    runs: Box<[PlacedRun; BATCH]>,
     coverage: Coverage,
     winding: Winding,
     painted: Plane<Lanes>,
     capsules: Vec<Capsule>,
-    /// The sheet being painted, and its blocks that are opaque.
+    /// The sheet being painted.
     sheet: Surface,
-    hidden: Blocks,
+    open: Open,
     /// The last unclipped sheet, which waits for those that are clipped to it.
     base: Surface,
     picture: Surface,
@@ -38,13 +39,13 @@ pub(super) struct Scratch {
 impl Scratch {
     pub fn new() -> Self {
         Self {
-            run: PlacedRun::new(),
+            runs: Box::new(std::array::from_fn(|_| PlacedRun::new())),
             coverage: Coverage::new(),
             winding: Winding::new(),
             painted: Plane::filled(Lanes::ZERO),
             capsules: Vec::new(),
             sheet: Surface::new(),
-            hidden: Blocks::default(),
+            open: Open::new(),
             base: Surface::new(),
             picture: Surface::new(),
         }
@@ -83,13 +84,13 @@ impl Tile<'_> {
             if sheets[index].clip && base != Some(self.list.base_of(index)) {
                 continue;
             }
-            scratch.hidden = Blocks::ALL.and_not(stale);
+            scratch.open.reset(stale);
             let mut ahead = entries;
             for group in entries.chunk_by(|a, b| bins.item(a).group == bins.item(b).group) {
                 ahead = &ahead[group.len()..];
                 look_ahead(bins, ahead);
                 self.draw_group(simd, scratch, group, &lens);
-                if scratch.hidden == Blocks::ALL {
+                if scratch.open.hidden == Blocks::ALL {
                     break;
                 }
             }
@@ -123,7 +124,7 @@ impl Tile<'_> {
             };
             self.bins.boxes(entry)[..count]
                 .iter()
-                .any(|&own| !Blocks::under(own, self.first_square).and_not(scratch.hidden).is_empty())
+                .any(|&own| !Blocks::under(own, self.first_square).and_not(scratch.open.hidden).is_empty())
         };
         let Some(first) = own.first().filter(|_| own.iter().any(shows)).map(|entry| self.bins.item(entry))
         else {
@@ -160,7 +161,7 @@ impl Tile<'_> {
                 }
             }
             if ink.is_none() {
-                scratch.winding.resolve(&mut scratch.coverage, scratch.hidden);
+                scratch.winding.resolve(&mut scratch.coverage, scratch.open.hidden);
             }
             if is_painted {
                 painter.note_painted(simd, &scratch.coverage, &mut scratch.painted);
@@ -169,17 +170,11 @@ impl Tile<'_> {
         if ink.is_none() {
             scratch.winding.clear();
         }
-        let Scratch { coverage, sheet, hidden, .. } = scratch;
+        let Scratch { coverage, sheet, open, .. } = scratch;
         if painted.is_empty() && painter.ramp.is_none() && grain.is_none() && !tinted && !first.masked {
-            painter.paint_plain(simd, coverage, sheet, hidden);
+            painter.paint_plain(simd, coverage, sheet, open);
         } else {
-            painter.paint(
-                simd,
-                coverage,
-                (!painted.is_empty()).then_some(&mut scratch.painted),
-                sheet,
-                hidden,
-            );
+            painter.paint(simd, coverage, (!painted.is_empty()).then_some(&mut scratch.painted), sheet, open);
         }
     }
 
@@ -198,25 +193,26 @@ impl Tile<'_> {
             scratch.capsules.clear();
             scratch.capsules.extend(capsules(stamps));
         }
-        for (run, &own) in entry.runs().zip(self.bins.boxes(entry)) {
-            if run + 1 < entry.runs().end {
-                fetch(stamps.run(run + 1).0);
+        let mut boxes = entry.runs().zip(self.bins.boxes(entry));
+        while boxes.len() > 0 {
+            let (mut runs, mut blocks, mut count) = ([0; BATCH], [Blocks::default(); BATCH], 0);
+            for (run, &own) in boxes.by_ref().take(BATCH) {
+                (runs[count], blocks[count]) =
+                    (run, Blocks::under(own, self.first_square).and_not(scratch.open.hidden));
+                count += usize::from(!blocks[count].is_empty());
             }
-            let blocks = Blocks::under(own, self.first_square).and_not(scratch.hidden);
-            if blocks.is_empty() {
-                continue;
+            runs[..count].iter().skip(1).for_each(|&run| fetch(stamps.run(run).0));
+            for (placed, &run) in scratch.runs.iter_mut().zip(&runs[..count]) {
+                placed.pose(stamps, run);
             }
-            scratch.run.place(stamps, run, ink, (self.view, lens), self.corner);
+            for (placed, &run) in scratch.runs.iter_mut().zip(&runs[..count]) {
+                placed.place(simd, stamps, run, ink, (self.view, lens), self.corner);
+            }
+            let batch = Batch { runs: &scratch.runs, blocks: &blocks[..count], open: &scratch.open };
             if is_plain {
-                scratch.coverage.stamp_plain(simd, &scratch.run, blocks);
+                scratch.coverage.stamp_plain(simd, &batch);
             } else {
-                scratch.coverage.stamp_rich(
-                    simd,
-                    &scratch.run,
-                    blocks,
-                    ink,
-                    item.masked.then_some(&scratch.capsules),
-                );
+                scratch.coverage.stamp_rich(simd, &batch, ink, item.masked.then_some(&scratch.capsules));
             }
         }
     }

@@ -64,7 +64,7 @@ impl Canvas {
 
     /// Makes the next `draw` redo every pixel. Dabs in bind space stay on the GPU.
     pub fn forget(&mut self) {
-        self.shown = Shown::default();
+        self.shown.forget();
     }
 
     /// Submits the work that brings the texture up to date, and gives the tiles that it redraws.
