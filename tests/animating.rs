@@ -112,6 +112,10 @@ fn new_drawings_make_room_for_themselves_and_pairs_are_corrected_with_the_pen() 
     );
     pen(&mut editor, Tool::Pairs, &[[60, 30], [60, 110]]);
     editor.wait_for_job();
+    while editor.pairs().is_none() || editor.is_finding_pairs() {
+        editor.tick(0.0);
+    }
+    assert_eq!(editor.pairs().unwrap().pairs.len(), 2);
     assert_eq!(points(editor.document(), 1, 0)[0].y.round(), 70.0);
     run(&mut editor, OnTime::DuplicateDrawing);
     assert_eq!((starts(editor.document(), 0), editor.frame()), (vec![0, 1, 2, 3], 1));
@@ -129,6 +133,14 @@ fn a_clip_plays_in_time_drops_pictures_and_tells_its_real_rate() {
     run(&mut editor, OnTime::Toggle(Switch::Loop));
     editor.tick(0.7);
     assert!(editor.frame() == 39 && editor.playback.is_none());
+}
+
+#[test]
+fn an_export_starts_with_the_clip_that_is_being_worked_on() {
+    let mut editor = animating(rigged(json!({"op": "setClip", "id": "b", "from": 30, "to": 39})));
+    editor.pick_clip(Some("b".into()));
+    editor.run(Command::Show(lightbox_app::editor::Pane::Export));
+    assert_eq!(editor.export_plan.options.frames(editor.document()).unwrap(), 30..40);
 }
 
 #[test]

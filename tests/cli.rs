@@ -11,8 +11,6 @@ use tempfile::TempDir;
 
 use crate::support::*;
 
-pub const BINARY: &str = env!("CARGO_BIN_EXE_lightbox");
-
 struct Folder(TempDir);
 
 impl Folder {
@@ -60,8 +58,7 @@ impl Folder {
     }
 
     fn image(&self, name: &str) -> Image {
-        let decoded = image::open(self.0.path().join(name)).unwrap().into_rgba8();
-        Image { size: decoded.dimensions().into(), pixels: decoded.as_chunks().0.to_vec() }
+        read_png(&self.0.path().join(name))
     }
 }
 

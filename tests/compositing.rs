@@ -99,3 +99,15 @@ fn layers_blend_fade_clip_and_hide() {
         edit(&styled(json!({"clip": true})), json!({"op": "setLayer", "layer": "art", "hidden": true}));
     assert_eq!(ink(&picture(&base_hidden, 0)), 0.0);
 }
+
+#[test]
+fn the_bucket_leaves_no_seam_against_the_bare_edge_of_a_fill() {
+    let leaning = fill(json!([[[0, 0], [110.3, 0], [151.6, 256], [0, 256]]]), json!({}));
+    let poured = |color: &str| {
+        picture(&sheet(json!([leaning, on_art("bucketFill", json!({"at": [200, 100], "color": color}))])), 0)
+    };
+    assert!(poured("#0000ff").pixels.iter().all(|pixel| pixel[3] == 255));
+    // Paint that shows through would make a dark band where it lapped over.
+    let thin = poured("#0000ff80");
+    assert!((0..256).all(|y| thin.pixel(108 + y * 41 / 256, y) == RED));
+}

@@ -4,7 +4,7 @@ use glam::DVec2;
 use lightbox_app::editor::tools::{Tool, Workspace};
 use lightbox_app::editor::{Command, OnConstraint};
 use lightbox_core::Document;
-use lightbox_core::evaluate::Frame;
+
 use lightbox_core::query::inspect;
 use serde_json::{Value, json};
 
@@ -14,10 +14,6 @@ use crate::support::*;
 
 pub fn head(document: &Document, frame: u32, bone: &'static str) -> DVec2 {
     inspect(document, frame, false).bones[&bone.into()].head
-}
-
-pub fn solved_turn(document: &Document, frame: u32, bone: &'static str) -> f64 {
-    Frame::new(document, frame).pose.get(&bone.into()).map_or(0.0, |pose| pose.rotate)
 }
 
 /// Two bones of 100 px and a foot along +x from the origin, and a goal that starts there. All hang from `root`.
@@ -260,4 +256,19 @@ fn knobs_set_limits_and_tune_a_spring_as_it_plays() {
     assert!(editor.playback.is_some() && editor.bone().unwrap().limits == Some([-90.0, 45.0]));
     let constraint = json!(editor.constraint());
     assert_eq!([&constraint["spring"]["gravity"], &constraint["spring"]["wind"][0]], [400.0, 80.0]);
+}
+
+#[test]
+fn a_mirrored_limb_gets_its_own_ik_which_bends_the_other_way() {
+    let mut editor = editor_of(figure());
+    editor.picked_bone = Some("shin".into());
+    editor.run(Command::Constrain(OnConstraint::Ik));
+    let mirror = |bones: Value| json!({"op": "mirrorBones", "bones": bones, "axis": 128});
+    let script = [mirror(json!(["thigh", "shin", "foot"])), mirror(json!(["thigh.L", "shin.L", "foot.L"]))];
+    let crouched =
+        reloaded(&edit(editor.document(), json!([script, key(0, json!({"hips": {"translate": [0, 40]}}))])));
+    assert_eq!(crouched.armature.constraints.len(), 2);
+    assert_near(tip(&crouched, 0, "foot.R"), [96.0, 210.0]);
+    let knee = tip(&crouched, 0, "thigh.L");
+    assert_near(tip(&crouched, 0, "thigh.R"), [256.0 - knee.x, knee.y]);
 }

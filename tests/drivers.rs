@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use lightbox_core::Document;
-use lightbox_core::evaluate::Frame;
+
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -235,10 +235,6 @@ fn a_morph_depends_on_neither_direction_nor_pieces() {
     }
 }
 
-fn turn_of(document: &Document, frame: u32, bone: &'static str) -> f64 {
-    Frame::new(document, frame).pose.get(&bone.into()).map_or(0.0, |pose| pose.rotate)
-}
-
 #[test]
 fn driven_poses_add_to_keys_follow_one_another_and_refuse_cycles() {
     let drive =
@@ -249,7 +245,11 @@ fn driven_poses_add_to_keys_follow_one_another_and_refuse_cycles() {
         dial(), drive("turn", "lower"), key(0, json!({"lower": {"rotate": 20}})),
     ]));
     assert_eq!(
-        [turn_of(&chained, 2, "lower"), turn_of(&chained, 2, "flap"), turn_of(&chained, 4, "flap")],
+        [
+            solved_turn(&chained, 2, "lower"),
+            solved_turn(&chained, 2, "flap"),
+            solved_turn(&chained, 4, "flap")
+        ],
         [40.0, 20.0, 30.0]
     );
     assert_refused(&chained, drive("bent", "lower"), "cycle");
@@ -266,7 +266,9 @@ fn driven_poses_add_to_keys_follow_one_another_and_refuse_cycles() {
     let sprung = edit(&chained, json!({"op": "addSpring", "id": "s", "bones": ["flap"]}));
     let baked = edit(&sprung, json!({"op": "bakeConstraint", "id": "s"}));
     assert!(
-        (0..5).all(|frame| (turn_of(&baked, frame, "flap") - turn_of(&sprung, frame, "flap")).abs() < 1e-9)
+        (0..5)
+            .all(|frame| (solved_turn(&baked, frame, "flap") - solved_turn(&sprung, frame, "flap")).abs()
+                < 1e-9)
     );
     let without = edit(&chained, json!({"op": "removeBone", "id": "lower"}));
     assert!(reloaded(&without).armature.drivers.len() == 1 && !without.armature.drivers[0].poses());

@@ -2,11 +2,12 @@
 
 use lightbox_app::editor::tools::{Tool, Workspace, controls};
 use lightbox_app::editor::{Command, Editor, Notice, OnDrive, OnRig};
-use lightbox_core::evaluate::{Evaluator, Frame};
-use lightbox_render::{Image, cpu};
+use lightbox_core::evaluate::Frame;
+
 use serde_json::json;
 
 use crate::editor::{DOWN, arc, drag, editor_of, event};
+use crate::rigging::canvas;
 use crate::support::*;
 
 /// In Rig with the Pose tool, on a red sleeve whose upper edge is a line.
@@ -26,10 +27,6 @@ fn drive(editor: &mut Editor, action: OnDrive) {
     editor.run(Command::Drive(action));
 }
 
-fn shown(editor: &Editor) -> Image {
-    cpu::render(Evaluator::default().evaluate_frame(&editor.posed()), view_of(editor.document(), 1.0))
-}
-
 /// Drags the first control's knob to a reading.
 fn slide(editor: &mut Editor, to: f64) {
     let ends = [0.0, to].map(|x| controls(editor)[0].place(glam::DVec2::new(x, 0.0)));
@@ -39,7 +36,7 @@ fn slide(editor: &mut Editor, to: f64) {
 #[test]
 fn bend_press_push_and_done_makes_a_corrective() {
     let mut editor = rigging();
-    let rest = shown(&editor);
+    let rest = canvas(&editor);
     editor.picked_bone = Some("lower".into());
     drive(&mut editor, OnDrive::Corrective);
     assert!(
@@ -47,18 +44,18 @@ fn bend_press_push_and_done_makes_a_corrective() {
             && editor.document().armature.drivers.is_empty()
     );
     editor.pointer(drag(&arc([128.0, 128.0], 0.0, 90.0, 9)));
-    let bent = shown(&editor);
+    let bent = canvas(&editor);
     drive(&mut editor, OnDrive::Corrective);
-    assert!(editor.tool == Tool::Repair && shown(&editor) == bent);
+    assert!(editor.tool == Tool::Repair && canvas(&editor) == bent);
     editor.pointer(drag(&[[135.0, 118.0, 1.0], [160.0, 95.0, 1.0]]));
-    let mended = shown(&editor);
+    let mended = canvas(&editor);
     assert!(alpha(&mended, 148, 108) == 255 && alpha(&bent, 148, 108) == 0);
     editor.run(Command::Play);
-    assert!((editor.workspace, editor.tool) == (Workspace::Rig, Tool::Pose) && shown(&editor) == mended);
+    assert!((editor.workspace, editor.tool) == (Workspace::Rig, Tool::Pose) && canvas(&editor) == mended);
     editor.run(Command::Rig(OnRig::ResetPose));
-    assert!(worst(&shown(&editor), &rest) <= 1.0);
+    assert!(worst(&canvas(&editor), &rest) <= 1.0);
     (0..2).for_each(|_| _ = editor.run(Command::Undo));
-    assert_eq!(shown(&editor), bent);
+    assert_eq!(canvas(&editor), bent);
 }
 
 #[test]
@@ -95,7 +92,7 @@ fn a_line_erased_and_drawn_anew_at_a_stop_morphs_once_that_is_done() {
     }
     drive(&mut editor, OnDrive::Done);
     slide(&mut editor, 0.5);
-    assert_eq!([88, 98].map(|y| alpha(&shown(&editor), 180, y)), [0, 255]);
+    assert_eq!([88, 98].map(|y| alpha(&canvas(&editor), 180, y)), [0, 255]);
 }
 
 #[test]
@@ -107,28 +104,28 @@ fn isolating_dims_the_rest_and_a_wet_stroke_shows_over_every_depth() {
     editor.run(Command::Enter(Workspace::Rig));
     editor.picked_bone = Some("lower".into());
     drive(&mut editor, OnDrive::Nearer);
-    let before = shown(&editor);
+    let before = canvas(&editor);
     editor.picked_bone = Some("upper".into());
     drive(&mut editor, OnDrive::Isolate);
-    assert_eq!([60, 200].map(|x| alpha(&shown(&editor), x, 128)), [255, 56]);
+    assert_eq!([60, 200].map(|x| alpha(&canvas(&editor), x, 128)), [255, 56]);
     editor.pointer(drag(&[[180.0, 120.0, 1.0], [180.0, 140.0, 1.0]]));
-    assert_eq!(alpha(&shown(&editor), 180, 130), 255);
+    assert_eq!(alpha(&canvas(&editor), 180, 130), 255);
     editor.run(Command::Cancel);
-    assert!(shown(&editor) == before && marks_of(editor.document()).len() == 3);
+    assert!(canvas(&editor) == before && marks_of(editor.document()).len() == 3);
     editor.run(Command::Use(Tool::Brush));
     editor.pointer([event(DOWN, [200.0, 128.0, 1.0])]);
-    let wet = shown(&editor);
+    let wet = canvas(&editor);
     editor.finish_gesture();
-    assert!(wet != before && worst(&shown(&editor), &wet) <= 1.0);
+    assert!(wet != before && worst(&canvas(&editor), &wet) <= 1.0);
 }
 
 #[test]
 fn a_selection_becomes_a_mouth_chart_whose_symbols_are_drawn_and_keyed() {
     let mut editor = rigging();
     editor.select([marks_of(editor.document())[1].id.clone()]);
-    let before = shown(&editor);
+    let before = canvas(&editor);
     drive(&mut editor, OnDrive::MouthChart);
-    assert!(shown(&editor) == before && marks_of(editor.document()).len() == 11);
+    assert!(canvas(&editor) == before && marks_of(editor.document()).len() == 11);
     let swap = editor.swap().unwrap().clone();
     editor.add_symbol(&swap, None);
     editor.pointer(drag(&[[60.0, 40.0, 1.0], [90.0, 40.0, 1.0]]));
@@ -146,7 +143,7 @@ fn a_lattice_point_is_dragged_while_its_part_is_picked() {
     drive(&mut editor, OnDrive::Lattice);
     let corner = editor.document().armature.lattices[0].max;
     editor.pointer(drag(&[[corner.x, corner.y, 1.0], [corner.x, corner.y + 40.0, 1.0]]));
-    assert_eq!([60, 222].map(|x| alpha(&shown(&editor), x, 165)), [0, 255]);
+    assert_eq!([60, 222].map(|x| alpha(&canvas(&editor), x, 165)), [0, 255]);
 }
 
 #[test]

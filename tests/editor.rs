@@ -5,7 +5,7 @@ use lightbox_app::editor::tools::{Tool, Workspace};
 use lightbox_app::editor::{Command, Editor, Held, Notice, Session};
 use lightbox_app::pen::{Button, Event, Phase, Sample, Stream};
 use lightbox_core::Document;
-use lightbox_core::animate::pose_at;
+
 use serde_json::json;
 
 use crate::brush::dabs_of;
@@ -40,10 +40,6 @@ pub fn arc(center: [f64; 2], from: f64, to: f64, steps: u32) -> Vec<[f64; 3]> {
     (0..=steps)
         .map(|step| [center[0] + 60.0 * angle(step).cos(), center[1] + 60.0 * angle(step).sin(), 0.7])
         .collect()
-}
-
-fn turn_of(editor: &Editor, frame: u32, bone: &'static str) -> f64 {
-    pose_at(&editor.document().pose_track, frame).get(&bone.into()).map_or(0.0, |pose| pose.rotate)
 }
 
 #[test]
@@ -136,11 +132,11 @@ fn every_tool_cancels_at_every_step_and_a_whole_gesture_is_one_undo() {
 }
 
 #[test]
-pub fn dragging_on_past_180_degrees_keeps_counting() {
+fn dragging_on_past_180_degrees_keeps_counting() {
     let mut editor = editor_of(sheet(json!([arm(), key(0, json!({"lower": {"rotate": 170}}))])));
     editor.run(Command::Use(Tool::Pose));
     editor.pointer(drag(&arc([128.0, 128.0], 170.0, 190.0, 5)));
-    assert_eq!(turn_of(&editor, 0, "lower"), 190.0);
+    assert_eq!(solved_turn(editor.document(), 0, "lower"), 190.0);
 }
 
 #[test]
@@ -150,7 +146,7 @@ fn a_bone_follows_the_pen_under_a_mirrored_parent_and_a_first_key_keeps_frame_ze
     editor.go_to(10);
     editor.pointer(drag(&arc([128.0, 128.0], 0.0, 90.0, 9)));
     assert_near(tip(editor.document(), 10, "lower"), [128.0, 228.0]);
-    assert_eq!(turn_of(&editor, 0, "lower"), 0.0);
+    assert_eq!(solved_turn(editor.document(), 0, "lower"), 0.0);
     editor.pointer(drag(&[[28.0, 128.0, 1.0], [38.0, 108.0, 1.0]]));
     assert_near(tip(editor.document(), 10, "lower"), [138.0, 208.0]);
 }

@@ -11,7 +11,7 @@ use lightbox_io::export::{Format, Options};
 use lightbox_render::Image;
 use serde_json::{Value, json};
 
-use crate::export::{exported, read_json, read_png};
+use crate::export::{exported, read_json};
 use crate::sample::fox;
 use crate::support::*;
 

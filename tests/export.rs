@@ -27,14 +27,6 @@ pub fn read_json(path: &Path) -> Value {
     serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
 }
 
-fn image_of(picture: image::RgbaImage) -> Image {
-    Image { size: picture.dimensions().into(), pixels: picture.as_chunks().0.to_vec() }
-}
-
-pub fn read_png(path: &Path) -> Image {
-    image_of(image::open(path).unwrap().into_rgba8())
-}
-
 pub fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     let of = |entry: fs::DirEntry| match entry.path().is_dir() {
         true => files_in(&entry.path())
@@ -264,7 +256,7 @@ fn the_window_and_the_command_line_write_the_same_bytes() {
             format!("{format:?}").to_lowercase(),
             Vec::from_iter((format == Format::Sheet).then(|| other.clone())),
         );
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lightbox"));
+        let mut command = Command::new(BINARY);
         command
             .arg("export")
             .arg(&file)

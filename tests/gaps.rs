@@ -11,8 +11,6 @@ use crate::editor::{drag, editor_of};
 use crate::sample::fox;
 use crate::support::*;
 
-pub const RED: [u8; 4] = [255, 0, 0, 255];
-
 /// A red torso with a notch under a blue arm, which swings out by frame 4.
 pub fn notched() -> Document {
     let torso = json!({"weights": {"torso": 1}});

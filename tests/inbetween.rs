@@ -210,3 +210,24 @@ fn an_arm_stays_on_its_shoulder_though_it_is_drawn_backward() {
     ];
     assert!(ends(&between(json!(keys)), 2, 1)[0].distance(DVec2::new(105.0, 100.0)) < 1.0);
 }
+
+#[test]
+fn a_thousand_tangled_lines_each_find_their_own_partner() {
+    // Each line crosses dozens of others. The second drawing has them 3 px on, in the opposite order.
+    let hair = |at: i32, by: i32| {
+        let (x, y) = (20 + at % 40 * 9 + by, 20 + at / 40 * 9);
+        [[x, y], [x + 30 + at % 7, y + 25 - at % 11 * 5]]
+    };
+    let (from, to) = ((0..1000).map(|at| first(&hair(at, 0))), (0..1000).rev().map(|at| last(&hair(at, 3))));
+    let document = sheet(json!([from.chain(to).collect::<Value>(), tween(json!({"every": 2}))]));
+    let middle = &document.layers[0].drawings[&2].marks;
+    assert_eq!(middle.len(), 1000);
+    for (at, mark) in (0..).zip(middle) {
+        let (points, expected) =
+            (mark.form.positions(), hair(at, 0).map(|[x, y]| DVec2::new(f64::from(x) + 1.5, y.into())));
+        assert!(
+            points[0].distance(expected[0]).max(points[points.len() - 1].distance(expected[1])) < 0.1,
+            "line {at}"
+        );
+    }
+}

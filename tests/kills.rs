@@ -11,7 +11,6 @@ use lightbox_io::recovery::{Autosave, orphans};
 use lightbox_io::{load, save};
 use serde_json::json;
 
-use crate::cli::BINARY;
 use crate::editor::{arc, drag};
 use crate::support::*;
 

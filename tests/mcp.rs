@@ -14,7 +14,7 @@ struct Agent(Child, Lines<BufReader<ChildStdout>>);
 
 impl Agent {
     fn start(folder: &Path, arguments: &str) -> Self {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_lightbox"));
+        let mut command = Command::new(BINARY);
         let mut child = command
             .current_dir(folder)
             .args(arguments.split(' '))
@@ -125,13 +125,12 @@ fn the_official_client_draws_rigs_poses_and_renders_a_figure() {
         python
             .current_dir(folder.path())
             .arg(repository().join("tests/agent.py"))
-            .arg(env!("CARGO_BIN_EXE_lightbox"))
+            .arg(BINARY)
             .status()
             .unwrap()
             .success()
     );
-    let [open, filled] =
-        ["open.png", "filled.png"].map(|name| crate::export::read_png(&folder.path().join(name)));
+    let [open, filled] = ["open.png", "filled.png"].map(|name| read_png(&folder.path().join(name)));
     assert_eq!(
         [open.pixel(100, 130), filled.pixel(100, 130), filled.pixel(180, 60)],
         [[255; 4], [255, 0, 0, 255], [0, 0, 255, 255]]

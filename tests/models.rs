@@ -213,7 +213,7 @@ fn nothing_is_sent_for_what_cannot_be_drawn_and_a_draft_goes_when_its_pose_does(
 fn draft(document: &Document, arguments: &str, reply: String) -> (String, String, Option<Document>) {
     let (folder, (provider, requests)) = (tempfile::tempdir().unwrap(), server(Api::Openai, vec![reply]));
     lightbox_io::save(document, &folder.path().join("a.lightbox")).unwrap();
-    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_lightbox"));
+    let mut command = std::process::Command::new(BINARY);
     command.current_dir(folder.path()).args(
         format!("draft a.lightbox {arguments} -o b.lightbox --api openai --model m --url {}", provider.url)
             .split(' '),

@@ -6,7 +6,6 @@ use serde_json::{Value, json};
 use crate::corpus::{brushes, wedge};
 use crate::support::*;
 
-const RED: [u8; 4] = [255, 0, 0, 255];
 const BLUE: [u8; 4] = [0, 0, 255, 255];
 
 /// A red bar on `lower`, and after it a blue body on `upper` with a black line across.

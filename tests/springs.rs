@@ -3,7 +3,6 @@
 use lightbox_core::Document;
 use serde_json::{Value, json};
 
-use crate::constraints::solved_turn;
 use crate::support::*;
 
 /// A body that drops 40 px by frame 3, with a tail of four bones.

@@ -9,6 +9,9 @@ use lightbox_core::query::{inspect, posed_forms};
 use lightbox_render::{Image, View, cpu};
 use serde_json::{Value, json};
 
+pub const BINARY: &str = env!("CARGO_BIN_EXE_lightbox");
+pub const RED: [u8; 4] = [255, 0, 0, 255];
+
 pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
@@ -224,4 +227,16 @@ pub fn depth(bone: &str, depth: f64) -> Value {
 pub fn assert_refused(document: &Document, script: Value, reason: &str) {
     let error = try_edit(document, script).unwrap_err();
     assert!(error.contains(reason), "{error}");
+}
+
+pub fn solved_turn(document: &Document, frame: u32, bone: &'static str) -> f64 {
+    Frame::new(document, frame).pose.get(&bone.into()).map_or(0.0, |pose| pose.rotate)
+}
+
+pub fn image_of(picture: image::RgbaImage) -> Image {
+    Image { size: picture.dimensions().into(), pixels: picture.as_chunks().0.to_vec() }
+}
+
+pub fn read_png(path: &Path) -> Image {
+    image_of(image::open(path).unwrap().into_rgba8())
 }

@@ -10,7 +10,6 @@ use lightbox_app::gui::{App, Folders};
 use lightbox_core::query::inspect;
 use serde_json::json;
 
-use crate::cli::BINARY;
 use crate::support::*;
 
 fn harness() -> Harness<'static, App> {
@@ -163,6 +162,40 @@ fn a_number_can_be_typed_and_no_key_fires_meanwhile() {
         (editor.brush.settings.size, editor.tool, editor.playback.is_some()),
         (42.0, Tool::Brush, false)
     );
+}
+
+#[test]
+fn typing_goes_on_though_its_first_digit_changes_the_panels() {
+    let mut harness = harness();
+    harness.state_mut().editor.picked_bone = Some("lower".into());
+    ["Rig", "Pose"].into_iter().for_each(|label| click(&mut harness, label));
+    harness.get_by_role_and_label(egui::Role::Slider, "Turn").click();
+    harness.run();
+    for (key, digit) in [(egui::Key::Num3, "3"), (egui::Key::Num1, "1")] {
+        harness.key_press(key);
+        harness.event(egui::Event::Text(digit.to_owned()));
+        harness.run();
+    }
+    let editor = &harness.state().editor;
+    assert_eq!(
+        (editor.workspace, editor.posed().pose[&"lower".into()].rotate),
+        (lightbox_app::editor::tools::Workspace::Rig, 31.0)
+    );
+}
+
+#[test]
+fn zoomed_art_stays_where_it_is_when_the_panels_change() {
+    let mut harness = harness();
+    harness.state_mut().editor.run(lightbox_app::editor::Command::ActualSize);
+    let origins = ["Draw", "Animate", "Rig"].map(|workspace| {
+        click(&mut harness, workspace);
+        let (corner, origin) = (
+            harness.get_by_label("Drawing Area").rect().min,
+            harness.state().editor.viewport.to_screen().translation,
+        );
+        origin + glam::DVec2::new(corner.x.into(), corner.y.into())
+    });
+    assert!(origins.iter().all(|own| own.distance(origins[0]) <= 1.0), "{origins:?}");
 }
 
 #[test]

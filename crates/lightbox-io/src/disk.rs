@@ -12,6 +12,27 @@ pub fn read_text(path: &Path) -> Result<String, FileError> {
     std::fs::read_to_string(path).map_err(|error| FileError::new(path, Problem::Read(error)))
 }
 
+/// What `parse` makes of a file's bytes. Its problem is given the file's name.
+pub(crate) fn read_as<T>(
+    path: &Path,
+    parse: impl FnOnce(Vec<u8>) -> Result<T, Problem>,
+) -> Result<T, FileError> {
+    std::fs::read(path)
+        .map_err(Problem::Read)
+        .and_then(parse)
+        .map_err(|problem| FileError::new(path, problem))
+}
+
+/// Why a file must not be replaced, though renaming another over it would succeed.
+pub(crate) fn reason_to_spare(path: &Path) -> Option<&'static str> {
+    let old = path.metadata().ok()?;
+    if old.is_file() {
+        old.permissions().readonly().then_some("is read-only")
+    } else {
+        Some("is not an ordinary file")
+    }
+}
+
 /// Windows editors start a UTF-8 file with this mark, which JSON parsers refuse.
 pub(crate) fn without_byte_order_mark(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
@@ -25,14 +46,8 @@ pub fn write_atomically(
 ) -> Result<(), FileError> {
     let attempt = || {
         let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        if let Ok(old) = target.metadata() {
-            // Renaming would succeed over both of these.
-            if !old.is_file() {
-                return Err(io::Error::other("it is not an ordinary file"));
-            }
-            if old.permissions().readonly() {
-                return Err(io::Error::other("it is read-only"));
-            }
+        if let Some(reason) = reason_to_spare(&target) {
+            return Err(io::Error::other(format!("it {reason}")));
         }
         let mut file = BufWriter::with_capacity(1 << 18, AtomicWriteFile::open(target)?);
         write(&mut file)?;

@@ -34,6 +34,14 @@ pub struct Export {
 }
 
 impl Editor {
+    /// A clip that is being worked on is what an export starts with.
+    pub(super) fn plan_clip(&mut self) {
+        let (picked, options) = (self.clip().map(|clip| clip.id.clone()), &mut self.export_plan.options);
+        if picked.is_some() && picked != options.clip {
+            (options.clip, options.from, options.to) = (picked, None, None);
+        }
+    }
+
     /// The name that a new export would have.
     pub fn export_name(&self) -> String {
         let (name, format) = (self.session.name(), self.export_plan.options.format);

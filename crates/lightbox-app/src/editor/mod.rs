@@ -10,6 +10,7 @@ mod driving;
 mod exporting;
 mod focus;
 mod job;
+mod lookup;
 mod onion;
 mod playback;
 mod pointer;
@@ -97,8 +98,6 @@ pub struct Editor {
     /// In the library.
     pub picked_pose: Option<Id>,
     pub time: time::Time,
-    /// What the Inbetween tool shows.
-    pub pairs: Option<Arc<tools::Pairs>>,
     /// The bones that binding is limited to, some of which may since have gone.
     pub ticked_bones: BTreeSet<Id>,
     /// The nodes of the region that Cut Part is drawing.
@@ -111,6 +110,7 @@ pub struct Editor {
     errand: Option<drafting::Drafting>,
     focusing: Option<focus::Focusing>,
     deck: tape::Deck,
+    pairs: lookup::Lookup<[u32; 2], Arc<tools::Pairs>>,
     selection: Selection,
     trial: posing::Trial,
     /// With the other tools of Rig, and with the weight brush.
@@ -197,7 +197,7 @@ impl Editor {
             deck: tape::Deck::default(),
             pinned: BTreeSet::new(),
             picked_pose: None,
-            pairs: None,
+            pairs: lookup::Lookup::default(),
             drag: None,
             hover: None,
         }
@@ -342,6 +342,6 @@ impl Editor {
         if self.focusing.is_some() && self.focus().is_none() {
             self.finish_focus();
         }
-        self.pairs = tools::Pairs::of(self);
+        self.look_for_pairs();
     }
 }

@@ -100,6 +100,10 @@ impl Editor {
         self.notice = None;
         let (middle, label) = (self.viewport.middle(), command.info().label);
         match command {
+            Command::Show(Pane::Export) => {
+                self.plan_clip();
+                return Some(command);
+            }
             Command::Ask(_) | Command::Show(_) | Command::RestartGraphics => return Some(command),
             Command::Use(tool) => self.use_tool(tool),
             Command::Enter(workspace) => self.enter(workspace),

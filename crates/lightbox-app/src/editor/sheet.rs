@@ -1,14 +1,14 @@
 //! The character sheet, and the gaps that it fills.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
+use lightbox_core::Id;
 use lightbox_core::assist::{Gap, Task, gaps};
 use lightbox_core::document::Layer;
 use lightbox_core::edit::{AddView, FillGaps, Focus};
 use lightbox_core::evaluate::{Frame, Stage};
-use lightbox_core::{Document, Id};
 
+use super::lookup::{Lookup, Question};
 use super::tools::{Target, Workspace};
 use super::{Editor, Notice};
 
@@ -29,9 +29,6 @@ pub enum OnSheet {
     Reject,
 }
 
-/// All that the gaps depend on.
-type Sight = (Arc<Document>, Id, u32, Stage);
-
 #[derive(Default)]
 pub struct Sheet {
     /// Whether its panel and the gaps show.
@@ -40,9 +37,7 @@ pub struct Sheet {
     pub note: String,
     /// The layer that was picked before a view was.
     before: Option<Id>,
-    sight: Option<Sight>,
-    search: Option<JoinHandle<Vec<Gap>>>,
-    gaps: Option<Vec<Gap>>,
+    gaps: Lookup<(u32, Stage), Vec<Gap>>,
 }
 
 impl Editor {
@@ -156,45 +151,25 @@ impl Editor {
 
     /// Those of the picked layer as it shows, once they are known.
     pub fn gaps(&self) -> Option<&[Gap]> {
-        self.sheet.gaps.as_deref().filter(|_| self.sheet.search.is_none() && self.sees_same())
+        self.sheet.gaps.answer(&self.gap_question()?).map(Vec::as_slice)
     }
 
     pub fn is_finding_gaps(&self) -> bool {
-        self.sheet.search.is_some()
+        self.sheet.gaps.is_searching()
     }
 
-    fn sight(&self) -> Option<Sight> {
+    fn gap_question(&self) -> Option<Question<(u32, Stage)>> {
         let is_still = self.sheet.is_open
             && self.playback.is_none()
             && self.gesture().is_none_or(|gesture| matches!(gesture, super::tools::Gesture::Steer(_)));
-        Some((
-            self.document().clone(),
-            self.layer().filter(|_| is_still)?.id.clone(),
-            self.frame(),
-            self.stage(),
-        ))
+        let layer = self.layer().filter(|_| is_still)?.id.clone();
+        Some(Question { document: self.document().clone(), layer, when: (self.frame(), self.stage()) })
     }
 
-    fn sees_same(&self) -> bool {
-        self.sight().zip(self.sheet.sight.as_ref()).is_some_and(|(now, then)| {
-            Arc::ptr_eq(&now.0, &then.0) && (&now.1, now.2, &now.3) == (&then.1, then.2, &then.3)
-        })
-    }
-
-    /// One search runs at a time, so scrubbing never queues them up.
     pub(super) fn look_for_gaps(&mut self) {
-        if let Some(search) = self.sheet.search.take_if(|search| search.is_finished()) {
-            self.sheet.gaps = search.join().ok();
-        }
-        if let Some(sight) = self.sight().filter(|_| self.sheet.search.is_none() && !self.sees_same()) {
-            self.sheet.sight = Some(sight.clone());
-            let (document, layer, frame, stage) = sight;
-            let find = move || {
-                document
-                    .layer(&layer)
-                    .map_or(Vec::new(), |layer| gaps(&Frame::staged(&document, frame, &stage), layer))
-            };
-            self.sheet.search = Some(std::thread::spawn(find));
-        }
+        let question = self.gap_question();
+        self.sheet.gaps.ask(question, |document, layer, (frame, stage)| {
+            Some(gaps(&Frame::staged(document, frame, &stage), layer))
+        });
     }
 }

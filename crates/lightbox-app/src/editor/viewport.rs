@@ -89,6 +89,10 @@ impl Viewport {
         self.degrees
     }
 
+    pub fn is_fitted(&self) -> bool {
+        self.fitted
+    }
+
     pub fn is_mirrored(&self) -> bool {
         self.mirrored
     }

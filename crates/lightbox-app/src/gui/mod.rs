@@ -187,6 +187,7 @@ impl App {
         self.keeper.keep(&context, &mut self.editor);
         if self.editor.job().is_some()
             || self.editor.is_finding_gaps()
+            || self.editor.is_finding_pairs()
             || self.editor.asked().is_some() && !self.editor.has_draft()
             || self.editor.is_decoding()
         {

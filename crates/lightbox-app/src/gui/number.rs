@@ -22,6 +22,16 @@ pub struct Number<'a> {
     width: Option<f32>,
 }
 
+/// The one number that is being typed. What is typed can add widgets before it, which changes its id or else its place.
+#[derive(Clone)]
+struct Typing {
+    id: egui::Id,
+    rect: Rect,
+    label: String,
+    text: String,
+    original: f64,
+}
+
 /// What happened to a `Number`.
 #[derive(Clone, Copy, Default)]
 pub struct Change {
@@ -71,14 +81,22 @@ impl<'a> Number<'a> {
         let size = vec2(self.width.unwrap_or(ui.available_width()), ROW);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::slider(ui.is_enabled(), *value, self.label));
-        let (before, typing) = (*value, response.id.with("typing"));
-        if let Some(text) = ui.data(|data| data.get_temp::<(String, f64)>(typing)) {
-            let finished = self.type_in(ui, rect, typing, text, value);
+        let (before, field) = (*value, egui::Id::unique("typed number"));
+        let is_own = |own: &Typing| own.label == self.label && (own.id == response.id || own.rect == rect);
+        if let Some(typing) = ui.data(|data| data.get_temp(field)).filter(is_own) {
+            let finished = self.type_in(ui, field, Typing { id: response.id, rect, ..typing }, value);
             return Change { changed: *value != before, finished };
         }
         if response.clicked() {
-            ui.data_mut(|data| data.insert_temp(typing, (self.text(*value), *value)));
-            select_all(ui, typing);
+            let typing = Typing {
+                id: response.id,
+                rect,
+                label: self.label.to_owned(),
+                text: self.text(*value),
+                original: *value,
+            };
+            ui.data_mut(|data| data.insert_temp(field, typing));
+            select_all(ui, field);
         }
         if response.drag_started() {
             ui.data_mut(|data| data.insert_temp(response.id, self.share(*value)));
@@ -119,15 +137,9 @@ impl<'a> Number<'a> {
 
     /// The value follows the text as it is typed, and Escape puts back `original`. Gives whether the typing
     /// is over.
-    fn type_in(
-        &self,
-        ui: &mut Ui,
-        rect: Rect,
-        id: egui::Id,
-        (mut text, original): (String, f64),
-        value: &mut f64,
-    ) -> bool {
-        let field = ui.place(rect, text_field(&mut text).id(id)).accessible_name(self.label);
+    fn type_in(&self, ui: &mut Ui, id: egui::Id, mut typing: Typing, value: &mut f64) -> bool {
+        let Typing { rect, original, ref mut text, .. } = typing;
+        let field = ui.place(rect, text_field(text).id(id)).accessible_name(self.label);
         if field.changed() {
             let typed =
                 text.trim().trim_end_matches(self.unit.trim()).trim().replace(',', ".").parse::<f64>();
@@ -142,9 +154,9 @@ impl<'a> Number<'a> {
         let is_over = !ui.memory(|memory| memory.has_focus(id));
         ui.data_mut(|data| {
             if is_over {
-                data.remove::<(String, f64)>(id)
+                data.remove::<Typing>(id)
             } else {
-                data.insert_temp(id, (text, original));
+                data.insert_temp(id, typing);
             }
         });
         is_over

@@ -4,6 +4,7 @@ use egui::{Align2, Response, RichText, Role, Sense, Ui, WidgetInfo, vec2};
 use lightbox_core::Id;
 use lucide_icons::Icon;
 
+use super::number::Change;
 pub use super::number::Number;
 use super::theme::{self, GAP, RADIUS, ROW};
 
@@ -227,4 +228,11 @@ pub fn tile(ui: &mut Ui, name: &str, side: f32, on: bool) -> (Response, egui::Pa
         theme::TEXT,
     );
     (response, painter, rect.shrink(GAP).with_max_y(rect.bottom() - 4.5 * GAP))
+}
+
+/// A `switch` that turns its value over.
+pub fn flip(ui: &mut Ui, label: &str, on: &mut bool) -> Change {
+    let change = Change::tapped(switch(ui, label, *on).clicked());
+    *on ^= change.changed;
+    change
 }

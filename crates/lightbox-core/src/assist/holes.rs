@@ -221,8 +221,7 @@ fn holes_of(marks: &[Shown], views: &[Arc<Layer>], part: &[Id]) -> Vec<Hole> {
                 <= MOST_OUTLINED * border.len() as f64
         });
     }
-    let outline =
-        |cover: &Cover| cover.contours().into_iter().max_by(|a, b| signed_area(a).total_cmp(&signed_area(b)));
+    let outline = |cover: &Cover| crate::geometry::contour::largest(&cover.contours()).cloned();
     let width = line_width(forms.iter().copied()).unwrap_or(LAP);
     let hole = |patch: Cover| {
         let (near, far, under) =

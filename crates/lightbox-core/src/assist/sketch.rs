@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::brush::{Brush, BrushSettings};
 use crate::document::{Fill, Form, Layer, Mark, Paint, SeedPath, Stroke};
-use crate::geometry::contour::signed_area;
+use crate::geometry::contour::largest;
 use crate::geometry::{Rect, simplified};
 use crate::{Color, Document, Id, Invalid};
 
@@ -83,8 +83,7 @@ impl SketchMark {
                 Self { stroke: Some(written(&form.positions(), false)), pen: pens.number(stroke), ..sketch }
             }
             Form::Fill(fill) => {
-                let outline =
-                    fill.contours.iter().max_by(|a, b| signed_area(a).abs().total_cmp(&signed_area(b).abs()));
+                let outline = largest(&fill.contours);
                 Self { fill: outline.map(|outline| written(outline, true)), color: form.color(), ..sketch }
             }
         }

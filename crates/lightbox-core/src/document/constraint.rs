@@ -184,6 +184,10 @@ impl Constraint {
         each_kind!(self, own => &own.id)
     }
 
+    pub(crate) fn id_mut(&mut self) -> &mut Id {
+        each_kind!(self, own => &mut own.id)
+    }
+
     pub fn mix(&self) -> f64 {
         each_kind!(self, own => own.mix)
     }
@@ -231,7 +235,7 @@ impl Constraint {
     }
 
     /// Its list of bones, if it has one, and every other place where it names a bone.
-    pub(super) fn names_mut(&mut self) -> (Option<&mut Vec<Id>>, Vec<&mut Id>) {
+    pub(crate) fn names_mut(&mut self) -> (Option<&mut Vec<Id>>, Vec<&mut Id>) {
         match self {
             Self::Ik(Ik { bones, target, pole, foot, .. }) => {
                 (Some(bones), [target].into_iter().chain(pole).chain(foot).collect())

@@ -88,6 +88,13 @@ impl Stroke {
         (radius + settings.scatter * settings.size * std::f64::consts::FRAC_1_SQRT_2) * width
     }
 
+    /// The greatest half width near a control point. A taper's thin end is judged by its neighbours.
+    pub(crate) fn half_width_near(&self, point: usize) -> f64 {
+        (point.saturating_sub(2)..self.len().min(point + 3))
+            .map(|at| self.half_width(at))
+            .fold(1e-6, f64::max)
+    }
+
     pub(super) fn check(&self) -> Result<(), Invalid> {
         if let Some(knots) = &self.knots {
             let in_range = knots.first().is_some_and(|&first| first >= 0.0)

@@ -94,7 +94,7 @@ impl Op for BucketFill {
         let place = under.map_or(0, |under| under + 1).max(first_stroke);
         let others = self.reads.others(document, index).flat_map(|layer| posed_forms(&frame, layer));
         let forms = Vec::from_iter(shown.into_iter().chain(others).map(|(_, form)| form));
-        let mut contours = enclosed_region(&forms, canvas.max, self.at, self.gap);
+        let mut contours = enclosed_region(&forms, canvas.max, self.at, self.gap, color.0[3] == 255);
         Invalid::unless(!contours.is_empty(), "at", "there is no space to fill here, only a line")?;
 
         if !frame.isolated.is_empty() {

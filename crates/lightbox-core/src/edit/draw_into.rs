@@ -20,18 +20,33 @@ use crate::{Id, Invalid};
 /// How many places on a new mark are tried for what hides it.
 const PROBES: usize = 24;
 
-const DRAWING_OPS: [&str; 10] = [
-    "addStroke",
-    "addFill",
-    "bucketFill",
-    "copyMarks",
-    "moveMarks",
-    "orderMarks",
-    "recolorMarks",
-    "repair",
-    "erase",
-    "removeMarks",
-];
+/// The edits that `drawInto` can hold.
+macro_rules! drawing_ops {
+    ($($op:ident)+) => {
+        fn is_drawing_op(name: &str) -> bool {
+            [$(stringify!($op)),+].iter().any(|own| own.eq_ignore_ascii_case(name))
+        }
+
+        impl Edit {
+            /// The layer and the frame of an edit that `drawInto` can hold.
+            pub fn drawn_on(&mut self) -> Option<(&mut Id, &mut u32)> {
+                match self {
+                    $(Self::$op(own) => Some((&mut own.layer, &mut own.frame)),)+
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+drawing_ops!(AddStroke AddFill BucketFill CopyMarks MoveMarks OrderMarks RecolorMarks Repair Erase RemoveMarks);
+
+pub(super) fn require_live(drawing: &Drawing) -> Result<(), Invalid> {
+    Invalid::unless(
+        !drawing.frozen,
+        "frame",
+        "the drawing there is baked or committed; thaw it, or go to the rigged one",
+    )
+}
 
 /// What is being drawn.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -90,30 +105,13 @@ fn nested<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Vec<Edit>, D::Err
         .collect()
 }
 
-impl Edit {
-    /// The layer and the frame of an edit that `drawInto` can hold.
-    pub fn drawn_on(&mut self) -> Option<(&mut Id, &mut u32)> {
-        macro_rules! of {
-            ($($op:ident)+) => {
-                match self {
-                    $(Self::$op(own) => Some((&mut own.layer, &mut own.frame)),)+
-                    _ => None,
-                }
-            };
-        }
-        of!(AddStroke AddFill BucketFill CopyMarks MoveMarks OrderMarks RecolorMarks Repair Erase RemoveMarks)
-    }
-}
-
 impl Op for DrawInto {
     fn parse(mut fields: serde_json::Map<String, serde_json::Value>) -> Result<Self, Invalid> {
         let shared = Vec::from_iter(
             ["layer", "frame"].into_iter().filter_map(|field| Some((field, fields.get(field)?.clone()))),
         );
         let draws = |edit: &&mut serde_json::Map<_, _>| {
-            edit.get("op")
-                .and_then(|op: &serde_json::Value| op.as_str())
-                .is_some_and(|op| DRAWING_OPS.contains(&op))
+            edit.get("op").and_then(|op: &serde_json::Value| op.as_str()).is_some_and(is_drawing_op)
         };
         for edit in fields
             .get_mut("edits")
@@ -134,12 +132,7 @@ impl Op for DrawInto {
             .staged(&batch.document.armature, batch.stage.clone())
             .map_err(|error| error.within("into"))?;
         let layer = &batch.document.layers[batch.layer_index("layer", &self.layer)?];
-        let is_frozen = layer.drawing_at(self.frame).is_some_and(|(_, drawing)| drawing.frozen);
-        Invalid::unless(
-            !is_frozen,
-            "frame",
-            "the drawing there is baked or committed; thaw it, or go to the rigged one",
-        )?;
+        layer.drawing_at(self.frame).map_or(Ok(()), |(_, drawing)| require_live(drawing))?;
         batch.stop = if let Focus::Stop(stop) = &self.into { Some(stop.clone()) } else { None };
         let result = batch.staged(stage, |batch| {
             Invalid::in_each("edits", &self.edits, |edit| self.apply_one(edit.clone(), batch))

@@ -4,6 +4,7 @@ use glam::DVec2;
 
 use crate::document::Form;
 use crate::geometry::{Segment, length_through, nearest_on, smoothstep};
+use crate::morph::Path;
 
 /// A line and the path are compared, and tied together, at so many places.
 const PLACES: usize = 48;
@@ -19,14 +20,7 @@ pub(super) struct Redraw {
 
 /// Points evenly along a line, with both ends.
 fn evenly(line: &[DVec2]) -> Vec<DVec2> {
-    let mut along = vec![0.0];
-    line.array_windows().for_each(|[from, to]| along.push(along[along.len() - 1] + from.distance(*to)));
-    let at = |length: f64| {
-        let next = along.partition_point(|&own| own < length).clamp(1, line.len() - 1);
-        Segment(line[next - 1], line[next])
-            .at(((length - along[next - 1]) / (along[next] - along[next - 1]).max(1e-12)).min(1.0))
-    };
-    (0..PLACES).map(|place| at(along[line.len() - 1] * place as f64 / (PLACES - 1) as f64)).collect()
+    Path::new(line.to_vec()).samples::<PLACES>().into()
 }
 
 fn segments(line: &[DVec2]) -> impl Iterator<Item = Segment> {

@@ -223,11 +223,7 @@ impl Op for AssignSymbol {
             .as_ref()
             .and_then(|to| armature.require_deforming("", armature.swap(&to.swap)?.bone.as_ref()?).ok());
         let drawing = batch.drawing_mut(&self.layer, self.frame)?;
-        Invalid::unless(
-            !drawing.frozen,
-            "frame",
-            "the drawing there is baked or committed; thaw it, or go to the rigged one",
-        )?;
+        super::draw_into::require_live(drawing)?;
         change_chosen(drawing, &chosen(drawing, Some(&self.marks))?, |mark| {
             let bound = bone
                 .filter(|_| mark.weights.is_none())

@@ -29,6 +29,11 @@ pub fn area(region: &[Contour]) -> f64 {
     region.iter().map(|contour| signed_area(contour)).sum()
 }
 
+/// The contour that bounds the most, which is an outline.
+pub fn largest(region: &[Contour]) -> Option<&Contour> {
+    region.iter().max_by(|a, b| signed_area(a).abs().total_cmp(&signed_area(b).abs()))
+}
+
 /// Whether the region winds round `point`.
 pub fn contains(region: &[Contour], point: DVec2) -> bool {
     let winding = region.iter().flat_map(|contour| edges(contour)).map(|Segment(from, to)| {

@@ -1,6 +1,7 @@
 //! Plane geometry in f64. Units are pixels with y down; angles are degrees, clockwise on screen.
 
 mod angle;
+mod assign;
 pub mod contour;
 mod grid;
 mod index;
@@ -12,6 +13,7 @@ mod trace;
 mod triangles;
 
 pub use angle::{degrees_between, degrees_of, nearest_turn, turn, turn_between};
+pub(crate) use assign::{assign, assign_near};
 pub(crate) use grid::Grid;
 pub use index::SegmentIndex;
 pub use mean_value::mean_value_shares;

@@ -217,17 +217,14 @@ impl Blend<'_> {
                 ));
                 degrees = nearest_turn(exact, degrees);
             }
-            // A taper's thin end is judged by its neighbours, or the stroke would swell just beside it.
-            let widest = |stroke: &Stroke, at: usize| {
-                (at.saturating_sub(2)..stroke.len().min(at + 3))
-                    .map(|at| stroke.half_width(at))
-                    .fold(1e-6, f64::max)
-            };
             let wider = match morph.is_copy {
                 true => f64::from(
                     targets[from].toward(&targets[to], share).width.abs() / point.width.abs().max(1e-6),
                 ),
-                false => lerp(widest(other, from), widest(other, to), share) / widest(&dense, index),
+                false => {
+                    lerp(other.half_width_near(from), other.half_width_near(to), share)
+                        / dense.half_width_near(index)
+                }
             };
             let width = f64::from(point.width) * lerp(1.0, wider.clamp(1.0 / WIDENING, WIDENING), t);
             let turn = turn(degrees * (self.t - side as f64)).rotate(point.turn.as_dvec2()).as_vec2();

@@ -6,11 +6,9 @@
 
 use std::ops::Range;
 
-use faer::linalg::solvers::Solve;
-use faer::sparse::{SparseColMat, Triplet};
-use faer::{Mat, Side};
 use glam::DVec2;
 
+use super::wishes::{Wish, best_points};
 use crate::geometry::{Segment, SegmentIndex, degrees_of, lerp, nearest_turn, turn, turn_between};
 
 /// As shares of the size of the drawing: how near two lines are when they touch, and the length of line that a
@@ -21,6 +19,8 @@ const GRIP: f64 = 0.01;
 const WINDOW: f64 = 0.05;
 /// A loop is tied to its neighbours at about this many points.
 const TIES: usize = 12;
+/// With more ties than this, the least squares are approached by steps.
+const MOST_FACTORED: usize = 3000;
 
 /// The points of every line, in each drawing.
 pub(super) struct Web {
@@ -136,18 +136,11 @@ impl Web {
     /// Each point at `t`, and the degrees that its line turns there over the whole way.
     pub fn at(&self, t: f64, ties: &[Tie]) -> Vec<(DVec2, f64)> {
         let count = self.points[0].len();
-        let (mut entries, mut sides, mut flow) =
-            (Vec::new(), Mat::<f64>::zeros(count, 2), Vec::with_capacity(count));
+        let (mut wishes, mut flow) = (Vec::with_capacity(2 * count + ties.len()), Vec::with_capacity(count));
         // The unknowns are the offsets from the arcs, so a point that nothing pulls on lies exactly on its own.
-        let mut wish = |terms: &[(usize, f64)], sum: DVec2, weight: f64, flow: &[(DVec2, f64)]| {
-            let lack =
-                terms.iter().fold(sum, |lack, &(point, factor)| lack - flow[point].0 * factor) * weight;
-            for &(row, own) in terms {
-                (sides[(row, 0)], sides[(row, 1)]) =
-                    (sides[(row, 0)] + lack.x * own, sides[(row, 1)] + lack.y * own);
-                let lower = terms.iter().filter(|(column, _)| *column <= row);
-                entries.extend(lower.map(|&(column, other)| Triplet::new(row, column, own * other * weight)));
-            }
+        let wish = |terms: [(usize, f64); 3], sum: DVec2, weight: f64, flow: &[(DVec2, f64)]| {
+            let lack = terms.iter().fold(sum, |lack, &(point, factor)| lack - flow[point].0 * factor);
+            Wish { terms, lack, weight, is_factored: true }
         };
         for line in 0..self.lines.len() {
             let turns = self.turns(line);
@@ -156,33 +149,41 @@ impl Web {
                 // The arc of a swinging limb is the less sure, so the limb follows the body and does not drag it.
                 let grip = self.size * GRIP
                     + (6.0 + degrees.abs() / 3.0) * self.points[0][point].distance(self.points[1][point]);
-                wish(&[(point, 1.0)], flow[point].0, length / (grip * grip), &flow);
+                wishes.push(wish(
+                    [(point, 1.0), (point, 0.0), (point, 0.0)],
+                    flow[point].0,
+                    length / (grip * grip),
+                    &flow,
+                ));
             }
             for [from, to] in self.edges(line).filter(|[from, to]| from != to) {
                 let steps = self.steps([from, to]);
                 let weight = 2.0 / (steps[0].length() + steps[1].length() + self.size * 1e-4);
-                wish(&[(to, 1.0), (from, -1.0)], swung(steps, flow[from].1, t), weight, &flow);
+                wishes.push(wish(
+                    [(to, 1.0), (from, -1.0), (from, 0.0)],
+                    swung(steps, flow[from].1, t),
+                    weight,
+                    &flow,
+                ));
             }
         }
-        for tie @ &Tie(point, [from, to], share) in ties {
+        for (index, tie @ &Tie(point, [from, to], share)) in ties.iter().enumerate() {
             let ([before, after], degrees) = (self.offsets(tie), flow[from].1);
             let offset =
                 Segment(turn(degrees * t).rotate(before), turn(degrees * (t - 1.0)).rotate(after)).at(t);
-            wish(
-                &[(point, 1.0), (from, share - 1.0), (to, -share)],
+            let own = wish(
+                [(point, 1.0), (from, share - 1.0), (to, -share)],
                 offset,
                 1.0 / (self.size * TOUCHING),
                 &flow,
             );
+            wishes.push(Wish { is_factored: index % ties.len().div_ceil(MOST_FACTORED) == 0, ..own });
         }
-        let matrix = SparseColMat::try_new_from_triplets(count, count, &entries).ok().filter(|_| count > 0);
-        if let Some(factor) = matrix.and_then(|matrix| matrix.sp_cholesky(Side::Lower).ok()) {
-            factor.solve_in_place(&mut sides);
-            for (point, (at, _)) in flow.iter_mut().enumerate() {
-                *at += Some(DVec2::new(sides[(point, 0)], sides[(point, 1)]))
-                    .filter(|pull| pull.length() > 1e-7)
-                    .unwrap_or_default();
-            }
+        let pulls = (count > 0).then(|| best_points(count, &wishes)).flatten();
+        for ((at, _), pull) in
+            flow.iter_mut().zip(pulls.unwrap_or_default()).filter(|(_, pull)| pull.length() > 1e-7)
+        {
+            *at += pull;
         }
         flow
     }

@@ -1,15 +1,13 @@
 //! Which marks of one drawing turn into which of another.
 
-use pathfinding::kuhn_munkres::kuhn_munkres_min;
-use pathfinding::matrix::Matrix;
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::likeness::{Likeness, Scene, TOO_UNLIKE};
 use super::path::{Path, mean};
 use crate::Id;
 use crate::document::{Form, Mark, Pairing};
-use crate::geometry::{Rect, Segment, SegmentIndex};
+use crate::geometry::{Rect, Segment, SegmentIndex, assign_near};
 
 /// Strokes can be pieces of one line if their ends lie within this share of their length of each other.
 const WIDEST_GAP: f64 = 0.15;
@@ -50,22 +48,6 @@ pub(super) fn is_copy(a: &Mark, b: &Mark) -> bool {
         }
         _ => false,
     }
-}
-
-/// The pairs of a row and a column whose costs have the least sum.
-pub(crate) fn assign(counts: [usize; 2], cost: impl Fn(usize, usize) -> f64 + Sync) -> Vec<[usize; 2]> {
-    let (rows, columns) = (counts[0].min(counts[1]), counts[0].max(counts[1]));
-    if rows == 0 {
-        return Vec::new();
-    }
-    let pair = |row, column| if counts[0] <= counts[1] { [row, column] } else { [column, row] };
-    let whole = |at: usize| {
-        let [from, to] = pair(at / columns, at % columns);
-        (cost(from, to) * 1e6) as i64
-    };
-    let costs = Matrix::from_vec(rows, columns, (0..rows * columns).into_par_iter().map(whole).collect());
-    let (_, chosen) = kuhn_munkres_min(&costs.expect("the sizes agree"));
-    chosen.into_iter().enumerate().map(|(row, column)| pair(row, column)).collect()
 }
 
 pub(super) struct Matcher<'a> {
@@ -125,11 +107,16 @@ impl<'a> Matcher<'a> {
         let cost = |from: usize, to: usize| {
             self.looks[0][left[0][from]].cost(&self.looks[1][left[1][to]], self.scene)
         };
-        let assigned = assign([left[0].len(), left[1].len()], cost);
+        let places = [0, 1].map(|side| {
+            let drift = self.scene.drift * (1 - side) as f64;
+            Vec::from_iter(left[side].iter().map(|&mark| self.looks[side][mark].center() + drift))
+        });
+        let assigned = assign_near([&places[0], &places[1]], cost);
         let mut found: Vec<Pair> =
             assigned.iter().map(|&[from, to]| Pair::found([left[0][from]], [left[1][to]])).collect();
         for (side, left) in left.iter_mut().enumerate() {
-            left.retain(|mark| found.iter().all(|pair| pair.marks[side][0] != *mark));
+            let paired = FxHashSet::from_iter(found.iter().map(|pair| pair.marks[side][0]));
+            left.retain(|mark| !paired.contains(mark));
         }
         while self.join_pieces(&mut found, &mut left) {}
         for pair in found {

@@ -9,8 +9,10 @@ mod path;
 mod strands;
 mod tween;
 mod warp;
+mod wishes;
 
 pub use matching::Pair;
-pub(crate) use matching::assign;
+
 pub(crate) use onto::matched_at;
+pub(crate) use path::Path;
 pub use tween::Tween;

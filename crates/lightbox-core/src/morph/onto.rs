@@ -76,15 +76,10 @@ fn differ_by_erasing(own: &Form, other: &Form) -> bool {
 /// What takes each point of a form to where its morphs lead.
 fn shifts<'a>(morphs: impl Iterator<Item = &'a Morph>, form: &Form, targets: &[Mark]) -> Vec<DVec3> {
     let points = form.positions();
-    // A taper's thin end is judged by its neighbours.
+
     let width = |form: &Form, Place(from, to, t): Place| {
         let Form::Stroke(stroke) = form else { return 1.0 };
-        let widest = |at: usize| {
-            (at.saturating_sub(2)..stroke.len().min(at + 3))
-                .map(|at| stroke.half_width(at))
-                .fold(1e-6, f64::max)
-        };
-        lerp(widest(from), widest(to), t)
+        lerp(stroke.half_width_near(from), stroke.half_width_near(to), t)
     };
     // By the place along the form.
     let mut goals: Vec<(f64, DVec3)> = Vec::new();

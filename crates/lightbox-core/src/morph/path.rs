@@ -4,13 +4,13 @@ use glam::DVec2;
 
 use crate::document::Form;
 use crate::geometry::Segment;
-use crate::geometry::contour::signed_area;
+use crate::geometry::contour::largest;
 
 /// A stroke whose ends lie within this share of its length of each other is a loop.
 const CLOSING: f64 = 0.03;
 
 #[derive(Clone)]
-pub(super) struct Path {
+pub(crate) struct Path {
     /// At least two. A contour has its first point again at its end.
     pub points: Vec<DVec2>,
     /// How far along each point lies, from 0 to 1.
@@ -47,11 +47,7 @@ impl Path {
     pub fn of(form: &Form) -> Self {
         match form {
             Form::Stroke(_) => Self::new(form.positions()),
-            Form::Fill(fill) => {
-                let largest =
-                    fill.contours.iter().max_by(|a, b| signed_area(a).abs().total_cmp(&signed_area(b).abs()));
-                Self::ring(largest.expect("a fill has a contour"))
-            }
+            Form::Fill(fill) => Self::ring(largest(&fill.contours).expect("a fill has a contour")),
         }
     }
 

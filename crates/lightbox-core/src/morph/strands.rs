@@ -3,10 +3,11 @@
 use glam::DVec2;
 
 use super::likeness::{Likeness, Scene};
-use super::matching::{Matcher, Pair, assign, is_copy};
+use super::matching::{Matcher, Pair, is_copy};
 use super::path::Path;
 use super::warp::Warp;
 use crate::document::{Form, Mark};
+use crate::geometry::assign;
 use crate::geometry::contour::signed_area;
 use crate::geometry::{Segment, lerp};
 

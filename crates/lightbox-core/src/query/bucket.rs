@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use glam::DVec2;
 
-use super::ink::{Ink, Spot};
+use super::Cover;
 use crate::document::Form;
 use crate::geometry::contour::{Contour, edges};
 use crate::geometry::{Grid, Rect, trace};
@@ -18,11 +18,13 @@ const FINEST: f64 = 2.0;
 /// A softer brush than this makes shading, which bounds nothing.
 const SOFTEST_LINE: f64 = 0.15;
 /// How far a tap on a line looks for the space beside it, in cells.
-const TAP_SLACK: usize = 3;
+const TAP_SLACK: usize = 4;
 /// Beyond a narrow place, a space is another one only if it is so much wider than the ball. Less is a corner of the same.
 const ROOMIER: f32 = 1.5;
 /// How far from the tap the first search looks, in pixels.
 const FIRST_REACH: f64 = 80.0;
+/// How far paint laps over the bare edge of a fill, in pixels.
+const SEAM: f64 = 1.0;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Owner {
@@ -31,63 +33,49 @@ enum Owner {
     Other,
 }
 
-/// The region round `at` within a canvas of `size`, or nothing if `at` is deep in a line.
-pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Vec<Contour> {
+/// The region round `at` within a canvas of `size`, or nothing if `at` is deep in a line. One that `laps` goes a little
+/// over the bare edges of fills.
+pub fn enclosed_region(forms: &[Form], size: DVec2, at: DVec2, gap: f64, laps: bool) -> Vec<Contour> {
     let mut reach = FIRST_REACH + gap;
     loop {
         let window = Rect { min: (at - reach).floor().max(DVec2::ZERO), max: (at + reach).ceil().min(size) };
         // A window that is nearly as slow as the whole canvas, and hardly finer, is not worth trying first.
         let is_small = 4.0 * window.size().element_product() < size.element_product();
         let window = if is_small { window } else { Rect { min: DVec2::ZERO, max: size } };
-        match region_within(window, forms, size, at, gap) {
+        match region_within(window, forms, size, at, gap, laps) {
             Some(region) => return region,
             None => reach *= 2.5,
         }
     }
 }
 
-fn walls(window: Rect, scale: f64, forms: &[Form]) -> Grid {
-    let (mut grid, on_grid) = (Grid::new(window.size() * scale), |point: DVec2| (point - window.min) * scale);
-    for form in forms.iter().filter(|form| form.may_reach(window)) {
-        match form {
-            Form::Stroke(stroke)
-                if stroke.brush.tip.is_none() && stroke.brush.settings.hardness < SOFTEST_LINE => {}
-            Form::Stroke(stroke) => {
-                let ink = Ink::of(stroke);
-                let mut last: Option<&Spot> = None;
-                for spot in ink.spots() {
-                    // Discs this close leave scallops of under a quarter of a cell.
-                    let is_new = |last: &Spot| {
-                        last.position.distance_squared(spot.position) * scale > spot.radius
-                            || (last.radius - spot.radius).abs() * scale > 0.5
-                    };
-                    if last.is_none_or(is_new) {
-                        grid.add_wall(on_grid(spot.position), spot.radius * scale);
-                        last = Some(spot);
-                    }
-                }
-                ink.spots()
-                    .last()
-                    .into_iter()
-                    .for_each(|end| grid.add_wall(on_grid(end.position), end.radius * scale));
-                ink.steps()
-                    .for_each(|[from, to]| grid.add_line(on_grid(from.position), on_grid(to.position)));
-            }
-            Form::Fill(fill) => {
-                fill.contours
-                    .iter()
-                    .flat_map(|contour| edges(contour))
-                    .for_each(|edge| grid.add_line(on_grid(edge.0), on_grid(edge.1)));
-            }
+/// The lines, and the same with the edges of the fills.
+fn walls(window: Rect, scale: f64, forms: &[Form]) -> [Grid; 2] {
+    let (mut lines, near) =
+        (Cover::new(window, scale), Vec::from_iter(forms.iter().filter(|form| form.may_reach(window))));
+    let is_line = |form: &Form| matches!(form, Form::Stroke(stroke) if stroke.brush.tip.is_some() || stroke.brush.settings.hardness >= SOFTEST_LINE);
+    near.iter().filter(|form| is_line(form)).for_each(|form| lines.paint(form));
+    let mut all = Grid { walls: lines.grid.walls.clone(), ..lines.grid };
+    for form in near {
+        if let Form::Fill(fill) = form {
+            let sides = fill.contours.iter().flat_map(|contour| edges(contour));
+            sides.for_each(|edge| all.add_line(lines.to_grid(edge.0), lines.to_grid(edge.1)));
         }
     }
-    grid
+    [lines.grid, all]
 }
 
 /// Nothing if the region may go on beyond the window.
-fn region_within(window: Rect, forms: &[Form], size: DVec2, at: DVec2, gap: f64) -> Option<Vec<Contour>> {
+fn region_within(
+    window: Rect,
+    forms: &[Form],
+    size: DVec2,
+    at: DVec2,
+    gap: f64,
+    laps: bool,
+) -> Option<Vec<Contour>> {
     let scale = (MOST_CELLS / window.size().element_product()).sqrt().min(FINEST);
-    let grid = walls(window, scale, forms);
+    let [lines, grid] = walls(window, scale, forms);
     let (width, cells) = (grid.width, grid.walls.len());
     let sides = [
         (window.min.x > 0.0, (0..cells).step_by(width)),
@@ -127,6 +115,13 @@ fn region_within(window: Rect, forms: &[Form], size: DVec2, at: DVec2, gap: f64)
     grow(&grid, &mut owners, |_| true);
     stays_within(&owners)?;
 
+    // Two fills that only meet would show a seam, where no line covers it.
+    let mut rim = Vec::from_iter((0..cells).filter(|&cell| grid.walls[cell] && !lines.walls[cell]));
+    rim.retain(|&cell| grid.around(cell, 1).any(|near| owners[near] == Owner::Ours && !grid.walls[near]));
+    for cell in rim.into_iter().filter(|_| laps) {
+        let near = || grid.around(cell, (SEAM * scale).ceil() as usize);
+        near().filter(|&near| !lines.walls[near]).for_each(|near| owners[near] = Owner::Ours);
+    }
     let on_canvas = |point: DVec2| ((point / scale + window.min) * 100.0).round() / 100.0;
     let contours = trace(&grid, 0.3, |cell| owners[cell] == Owner::Ours);
     Some(contours.into_iter().map(|contour| contour.into_iter().map(on_canvas).collect()).collect())

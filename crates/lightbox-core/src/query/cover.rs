@@ -62,16 +62,20 @@ impl Cover {
         match form {
             Form::Stroke(stroke) => {
                 for spots in Ink::of(stroke).0.split(|spot| spot.erased_by >= 0.0) {
-                    let mut last: Option<DVec2> = None;
+                    let mut last: Option<(DVec2, f64)> = None;
                     for (at, spot) in spots.iter().enumerate() {
                         let (center, radius) =
                             (self.to_grid(spot.position), (spot.radius * self.scale).max(THINNEST));
                         // Discs this close leave no scallops.
                         if at + 1 == spots.len()
-                            || last.is_none_or(|last| last.distance_squared(center) > radius)
+                            || last.is_none_or(|(last, own)| {
+                                last.distance_squared(center) > radius || (own - radius).abs() > 0.5
+                            })
                         {
-                            self.grid
-                                .add_band(Segment(last.replace(center).unwrap_or(center), center), radius);
+                            self.grid.add_band(
+                                Segment(last.replace((center, radius)).map_or(center, |last| last.0), center),
+                                radius,
+                            );
                         }
                     }
                 }

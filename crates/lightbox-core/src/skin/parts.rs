@@ -12,8 +12,8 @@ use super::pieces::places_between;
 use super::refine::placed_at;
 use super::{fill_piece, resampled_stroke, segment_ends, stroke_piece};
 use crate::document::{Fill, Form, Mark, Placed, Stroke, Weights};
+use crate::geometry::assign;
 use crate::geometry::{Segment, contour, lerp};
-use crate::morph::assign;
 
 /// Cuts nearer than this to a control point or to each other, in segments, count as one.
 pub(crate) const SAME_PLACE: f64 = 1e-6;

@@ -6,7 +6,7 @@ use super::beneath::row_inside;
 use super::refine::{refined, resampled_stroke, segment_ends};
 use crate::document::{Fill, Form, Mark, Stroke};
 use crate::geometry::contour::{Contour, edges};
-use crate::geometry::{Segment, mean_value_shares, nearest_on};
+use crate::geometry::{Nearest, SegmentIndex, mean_value_shares};
 
 /// The most pixels between the points of an edge that is cut across a fill which bends.
 const NEW_EDGE_STEP: f64 = 6.0;
@@ -38,8 +38,11 @@ pub(crate) fn fill_piece(mark: &Mark, fill: &Fill, contours: Vec<Contour>) -> Ma
         return Mark { form, ..mark.clone() };
     }
     let following = segment_ends(&mark.form);
-    let old_edges: Vec<Segment> = fill.contours.iter().flat_map(|contour| edges(contour)).collect();
-    let nearest = |point| nearest_on(old_edges.iter().copied(), point).expect("a fill has edges");
+    let old_edges = SegmentIndex::new(fill.contours.iter().flat_map(|contour| edges(contour)).zip(0..));
+    let nearest = |point| {
+        let (edge, &index) = old_edges.nearest(point).expect("a fill has edges");
+        Nearest { index, t: edge.project(point), distance: edge.distance(point) }
+    };
     let Mark { form, .. } = refined(&Mark::new(mark.id.clone(), form), |_, edge| {
         let steps = (edge.length() / NEW_EDGE_STEP).ceil().min(256.0);
         let is_new = steps > 1.0 && nearest(edge.at(0.5)).distance > 1e-6;

@@ -39,8 +39,7 @@ pub(super) fn write(
     let textures = rig.parts.iter().zip(&armature.parts).map(|(Part { region: [x, y, width, height], .. }, name)| json!({"name": name, "x": x, "y": y, "width": width, "height": height}));
     let [width, height] = rig.atlas.size;
     staging.json(&format!("{stem}_tex.json"), &json!({"name": armature.name, "imagePath": rig.atlas.image, "width": width, "height": height, "SubTexture": Vec::from_iter(textures)}))?;
-    let renamed = rig.bones.iter().zip(&armature.bones).any(|(bone, name)| bone.name != *name)
-        || rig.clips.iter().zip(&armature.clips).any(|(clip, name)| clip.name != *name);
+    let renamed = rig.is_renamed(&armature.bones, &armature.clips);
     rig.notes
         .extend(renamed.then(|| "Names that the runtimes keep for themselves were numbered.".to_owned()));
     rig::finish(rig, &atlas, staging)

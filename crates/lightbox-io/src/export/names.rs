@@ -1,6 +1,6 @@
 //! Users' names, made fit for formats that forbid some letters.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A name for files, which cannot lead out of their folder or hide in it.
 pub(super) fn file_stem(name: &str) -> String {
@@ -27,11 +27,18 @@ pub(super) fn distinct<'a>(
     let kept = Vec::from_iter(
         names.clone().map(|name| replaced(name, forbidden) == name && taken.insert(name.to_owned())),
     );
+    // Numbering goes on from where it stopped, since thousands of parts may share a name.
+    let mut numbers = HashMap::<String, std::ops::RangeFrom<u32>>::new();
     let fit = |(name, is_kept): (&str, bool)| {
+        if is_kept {
+            return name.to_owned();
+        }
         let base = replaced(name, forbidden);
-        let mut choices =
-            (1..).map(|number| if number == 1 { base.clone() } else { format!("{base} {number}") });
-        choices.find(|choice| is_kept || taken.insert(choice.clone())).expect("numbers go on")
+        let mut choices = numbers
+            .entry(base.clone())
+            .or_insert(1..)
+            .map(|number| if number == 1 { base.clone() } else { format!("{base} {number}") });
+        choices.find(|choice| taken.insert(choice.clone())).expect("numbers go on")
     };
     names.zip(kept).map(fit).collect()
 }

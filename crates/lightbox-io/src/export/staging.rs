@@ -74,15 +74,8 @@ impl Staging {
     }
 
     fn check_replaceable(&self, name: &Path) -> io::Result<()> {
-        match self.folder.join(name).metadata() {
-            Ok(old) if !old.is_file() => {
-                Err(io::Error::other(format!("{} is not an ordinary file", name.display())))
-            }
-            Ok(old) if old.permissions().readonly() => {
-                Err(io::Error::other(format!("{} is read-only", name.display())))
-            }
-            _ => Ok(()),
-        }
+        let reason = crate::disk::reason_to_spare(&self.folder.join(name));
+        reason.map_or(Ok(()), |reason| Err(io::Error::other(format!("{} {reason}", name.display()))))
     }
 
     /// If any file cannot be moved, those that were go back.

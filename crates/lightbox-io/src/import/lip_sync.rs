@@ -6,7 +6,7 @@ use lightbox_core::edit::Cues;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
-use crate::disk::without_byte_order_mark;
+use crate::disk::{read_as, without_byte_order_mark};
 use crate::{FileError, Problem};
 
 /// Papagayo's mouth closes between words that lie more than so many frames apart.
@@ -30,7 +30,7 @@ pub fn cues(path: &Path, voice: Option<&str>) -> Result<Cues, FileError> {
 
 /// Each voice with its name. Only a .pgo file has names, or more than one.
 pub fn voices(path: &Path) -> Result<Vec<(String, Cues)>, FileError> {
-    let bytes = std::fs::read(path).map_err(|error| FileError::new(path, Problem::Read(error)))?;
+    let bytes = read_as(path, Ok)?;
     // Papagayo writes the spoken words in the system's own encoding, and they are not needed.
     let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
     let text = without_byte_order_mark(&text);

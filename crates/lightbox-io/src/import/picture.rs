@@ -7,6 +7,7 @@ use image::{DynamicImage, ImageDecoder, ImageReader};
 use lightbox_core::document::EmbeddedFile;
 use lightbox_render::Image;
 
+use crate::disk::read_as;
 use crate::{FileError, Problem};
 
 /// Turned as its camera noted, and shrunk to at most `longest` pixels a side.
@@ -26,9 +27,7 @@ pub(super) fn decode(bytes: &[u8], longest: u32) -> Result<DynamicImage, Problem
 
 /// The bytes of a file that is known to decode.
 pub fn image_file(path: &Path) -> Result<EmbeddedFile, FileError> {
-    let bytes = std::fs::read(path).map_err(Problem::Read);
-    let checked = bytes.and_then(|bytes| decode(&bytes, u32::MAX).map(|_| EmbeddedFile(bytes.into())));
-    checked.map_err(|problem| FileError::new(path, problem))
+    read_as(path, |bytes| decode(&bytes, u32::MAX).map(|_| EmbeddedFile(bytes.into())))
 }
 
 /// The pixels of a reference, at most `longest` a side.

@@ -8,6 +8,7 @@ use symphonia::core::errors::Error;
 use symphonia::core::formats::TrackType;
 use symphonia::core::io::MediaSourceStream;
 
+use crate::disk::read_as;
 use crate::{FileError, Problem};
 
 /// The most samples in a sound: over 45 minutes at 48 kHz, in 512 MB.
@@ -30,10 +31,10 @@ impl Samples {
 
 /// The bytes of a file that is known to decode, and its length in seconds.
 pub fn sound_file(path: &Path) -> Result<(EmbeddedFile, f64), FileError> {
-    let file =
-        EmbeddedFile(std::fs::read(path).map_err(|error| FileError::new(path, Problem::Read(error)))?.into());
-    let seconds = decode_sound(&file).map_err(|problem| FileError::new(path, problem))?.seconds();
-    Ok((file, seconds))
+    read_as(path, |bytes| {
+        let file = EmbeddedFile(bytes.into());
+        decode_sound(&file).map(|samples| (file, samples.seconds()))
+    })
 }
 
 /// Channels beyond two are mixed into both sides. A file that is cut off gives what it has, and a damaged stretch is silent.

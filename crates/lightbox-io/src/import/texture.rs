@@ -8,13 +8,13 @@ use lightbox_core::brush::Texture;
 use lightbox_core::limits::TEXTURE_SIDE;
 
 use super::picture::decode;
-use crate::{FileError, Problem};
+use crate::FileError;
+use crate::disk::read_as;
 
 /// A PNG, a JPEG or a GIMP brush as a tip or a paper. Dark, opaque pixels paint; in a picture that is only
 /// white on transparent, the opaque ones do. A picture that is too large is shrunk.
 pub fn texture(path: &Path) -> Result<Texture, FileError> {
-    let convert = || -> Result<Texture, Problem> {
-        let bytes = std::fs::read(path).map_err(Problem::Read)?;
+    read_as(path, |bytes| {
         let is_gimp = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("gbr"));
         let picture =
             if is_gimp { gimp_brush(&bytes)? } else { decode(&bytes, TEXTURE_SIDE)? }.into_luma_alpha8();
@@ -23,8 +23,7 @@ pub fn texture(path: &Path) -> Result<Texture, FileError> {
         let texels =
             picture.pixels().map(|pixel| ((darkness(pixel[0]) * u32::from(pixel[1]) + 127) / 255) as u8);
         Ok(Texture::new(picture.width(), picture.height(), texels.collect())?)
-    };
-    convert().map_err(|problem| FileError::new(path, problem))
+    })
 }
 
 /// A `.gbr` starts with big-endian words: the size of its header, its version, width, height and bytes a

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::DVec2;
-use lightbox_core::document::{Drawing, Form};
+use lightbox_core::document::{Drawing, Form, Layer};
 use lightbox_core::edit::PairMarks;
 use lightbox_core::evaluate::Frame;
 use lightbox_core::geometry::{Segment, nearest_on};
@@ -12,13 +12,13 @@ use lightbox_core::{Document, Id};
 
 use super::{Target, Tool};
 use crate::editor::Editor;
+use crate::editor::lookup::Question;
 
 /// How near a press must be to a line, in points. A drag that stays within half of this is a tap.
 const REACH: f64 = 12.0;
 
 /// The two drawings round the frame that shows.
 pub struct Pairs {
-    document: Arc<Document>,
     pub frames: [u32; 2],
     drawings: [Arc<Drawing>; 2],
     /// Each mark as it shows on its own frame: a stroke, or a fill's first contour.
@@ -26,22 +26,37 @@ pub struct Pairs {
     pub pairs: Vec<Pair>,
 }
 
-impl Pairs {
-    pub(in crate::editor) fn of(editor: &Editor) -> Option<Arc<Self>> {
-        let document = editor.session.history.document();
+impl Editor {
+    /// What the Inbetween tool shows. Just after a change, they may be those from before it.
+    pub fn pairs(&self) -> Option<&Arc<Pairs>> {
+        let Question { document, layer, when } = self.pair_question()?;
+        let first = &document.layer(&layer)?.drawings[&when[0]];
+        self.pairs.latest().filter(|pairs| pairs.frames == when && pairs.drawings[0].id == first.id)
+    }
+
+    pub fn is_finding_pairs(&self) -> bool {
+        self.pairs.is_searching()
+    }
+
+    pub(in crate::editor) fn look_for_pairs(&mut self) {
+        let question = self.pair_question();
+        self.pairs.ask(question, Pairs::of);
+    }
+
+    fn pair_question(&self) -> Option<Question<[u32; 2]>> {
+        let document = self.session.history.document();
         let layer = document
-            .layer(&editor.layer().filter(|_| editor.tool == Tool::Pairs && editor.playback.is_none())?.id)?;
-        let frames = editor
+            .layer(&self.layer().filter(|_| self.tool == Tool::Pairs && self.playback.is_none())?.id)?;
+        let when = self
             .tween_keys()
             .filter(|frames| frames.iter().all(|frame| layer.drawings.contains_key(frame)))?;
+        Some(Question { document: document.clone(), layer: layer.id.clone(), when })
+    }
+}
+
+impl Pairs {
+    fn of(document: &Document, layer: &Layer, frames: [u32; 2]) -> Option<Arc<Self>> {
         let drawings = frames.map(|frame| layer.drawings[&frame].clone());
-        if let Some(known) = editor
-            .pairs
-            .as_ref()
-            .filter(|known| Arc::ptr_eq(&known.document, document) && known.drawings[0].id == drawings[0].id)
-        {
-            return Some(known.clone());
-        }
         let line = |form: Form| match &form {
             Form::Stroke(_) => form.positions(),
             Form::Fill(fill) => [&fill.contours[0][..], &fill.contours[0][..1]].concat(),
@@ -52,7 +67,7 @@ impl Pairs {
             drawing.marks.iter().map(|mark| line(posing.form(mark))).collect()
         });
         let pairs = Tween::new(document, layer, frames, None).ok()?.pairs().to_vec();
-        Some(Arc::new(Self { document: document.clone(), frames, drawings, lines, pairs }))
+        Some(Arc::new(Self { frames, drawings, lines, pairs }))
     }
 
     /// The distance to the nearest mark of one drawing, and that mark.
@@ -77,9 +92,12 @@ pub struct PairDrag {
 }
 
 impl PairDrag {
-    pub(super) fn begin(editor: &Editor, start: DVec2) -> Result<Option<Self>, String> {
+    pub(super) fn begin(editor: &mut Editor, start: DVec2) -> Result<Option<Self>, String> {
         Target::of(editor)?;
-        let pairs = Pairs::of(editor).ok_or("Go to a frame between two drawings of this layer.")?;
+        editor.pairs.wait();
+        editor.look_for_pairs();
+        editor.pairs.wait();
+        let pairs = editor.pairs().cloned().ok_or("Go to a frame between two drawings of this layer.")?;
         let nearest = (0..2)
             .filter_map(|side| Some((pairs.nearest(side, start)?, side)))
             .min_by(|a, b| a.0.0.total_cmp(&b.0.0));

@@ -31,6 +31,8 @@ pub(super) struct Canvas {
     heat: Option<HeatMap>,
     /// Where the area lay in the last pass, which is what the user was pointing at.
     area: Rect,
+    /// The whole window then, in pixels.
+    window: Rect,
     /// Whether a menu was open then. The press that closes it must not draw.
     had_popup: bool,
 }
@@ -67,6 +69,7 @@ impl Canvas {
             references: References::default(),
             heat: None,
             area: Rect::NOTHING,
+            window: Rect::NOTHING,
             had_popup: false,
         }
     }
@@ -101,8 +104,16 @@ impl Canvas {
             room.min.round(),
             room.max.round().max(room.min.round() + egui::Vec2::splat(1.0)),
         );
+        let window = ui.ctx().content_rect() * scale;
+        // When panels come and go, the art stays under the pen. Only a fitted view of the whole drawing is fitted again.
+        let moved = (self.area.center() * scale - pixels.center()).round();
+        let is_in_place = !editor.viewport.is_fitted() || editor.focus().is_some();
+        if std::mem::replace(&mut self.window, window) == window && is_in_place && moved != egui::Vec2::ZERO {
+            editor.viewport.pan(DVec2::new(moved.x.into(), moved.y.into()));
+        }
         (self.area, self.had_popup) = (pixels / scale, egui::Popup::is_any_open(ui.ctx()));
         let response = ui.allocate_rect(self.area, Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Canvas, true, "Drawing Area"));
         if response.is_pointer_button_down_on() {
             ui.memory_mut(egui::Memory::stop_text_input);
         }

@@ -71,7 +71,7 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor) {
     if editor.tool == Tool::Anchor || editor.workspace == Workspace::Animate && editor.playback.is_none() {
         paint_limbs(overlay, editor);
     }
-    if let Some(pairs) = &editor.pairs {
+    if let Some(pairs) = editor.pairs() {
         paint_pairs(overlay, pairs, editor.document().canvas.size());
     }
     if let Some(Gesture::Pair(drag)) = editor.gesture() {

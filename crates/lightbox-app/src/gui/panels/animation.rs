@@ -107,7 +107,6 @@ fn sound(ui: &mut Ui, desk: &mut Desk, half: f32) {
 
 fn onion(ui: &mut Ui, desk: &mut Desk, half: f32) {
     let (is_on, onion) = (desk.editor.is_on(Switch::Onion), &mut desk.editor.preferences.tools.onion);
-    let flip = |ui: &mut Ui, label: &str, on: &mut bool| *on ^= widgets::switch(ui, label, *on).clicked();
     ui.horizontal(|ui| {
         desk.queued.extend(
             widgets::switch(ui, "Show", is_on)
@@ -115,8 +114,8 @@ fn onion(ui: &mut Ui, desk: &mut Desk, half: f32) {
                 .then_some(Command::Time(OnTime::Toggle(Switch::Onion))),
         );
         ui.add_enabled_ui(is_on, |ui| {
-            flip(ui, "Art", &mut onion.art);
-            flip(ui, "Bones", &mut onion.bones);
+            widgets::flip(ui, "Art", &mut onion.art);
+            widgets::flip(ui, "Bones", &mut onion.bones);
         });
     });
     if is_on {
@@ -128,7 +127,7 @@ fn onion(ui: &mut Ui, desk: &mut Desk, half: f32) {
             }
         });
         Number::percent("Strength", 0.05..=1.0).show(ui, &mut onion.strength);
-        flip(ui, "Keys only", &mut onion.keys_only);
+        widgets::flip(ui, "Keys only", &mut onion.keys_only);
     }
-    flip(ui, "Trail of the picked bone", &mut onion.trail);
+    widgets::flip(ui, "Trail of the picked bone", &mut onion.trail);
 }

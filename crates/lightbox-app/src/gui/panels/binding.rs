@@ -66,8 +66,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             .width(half)
             .show(ui, &mut desk.editor.preferences.tools.prune_below);
     });
-    let colour_blind = &mut desk.editor.preferences.tools.colour_blind;
-    *colour_blind ^= widgets::switch(ui, "Colour-blind heat ramp", *colour_blind).clicked();
+    widgets::flip(ui, "Colour-blind heat ramp", &mut desk.editor.preferences.tools.colour_blind);
 }
 
 /// The picked bone's mean weight on the selected marks.

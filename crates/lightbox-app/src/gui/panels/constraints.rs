@@ -37,9 +37,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         let (row, mut inside) = widgets::list_row(ui, id.as_str(), ROW, is_picked);
         inside.add_sized([ROW, ROW], egui::Label::new(egui::RichText::new((place + 1).to_string()).weak()));
         inside.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let mut button = |icon, name| {
-                is_picked && widgets::icon_button(ui, icon, name, ROW, false).on_hover_text(name).clicked()
-            };
+            let mut button = |icon, name| is_picked && widgets::tool_button(ui, icon, name);
             if button(Icon::Trash2, "Delete Constraint") {
                 editor.apply("Delete Constraint", &[RemoveConstraint { id: id.clone() }.into()]);
             }
@@ -64,12 +62,6 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         }
     }
     limits(ui, editor);
-}
-
-fn flip(ui: &mut Ui, label: &str, on: &mut bool) -> Change {
-    let change = Change::tapped(widgets::switch(ui, label, *on).clicked());
-    *on ^= change.changed;
-    change
 }
 
 fn pair(ui: &mut Ui, numbers: [(Number, &mut f64); 2]) -> Change {
@@ -150,7 +142,7 @@ fn settings(ui: &mut Ui, editor: &mut Editor, mut constraint: Constraint) {
                 | pair(ui, [(pixels("Plus x"), &mut copy.offset.x), (pixels("Plus y"), &mut copy.offset.y)])
         }
         Constraint::Parent(own) => parent(ui, editor, own),
-        Constraint::Spline(spline) => flip(ui, "Stretch with the curve", &mut spline.stretch),
+        Constraint::Spline(spline) => widgets::flip(ui, "Stretch with the curve", &mut spline.stretch),
         Constraint::Spring(own) => spring(ui, own),
     };
     let id = constraint.id().clone();
@@ -201,7 +193,10 @@ fn ik(ui: &mut Ui, editor: &mut Editor, ik: &mut Ik, mix: f64) -> Change {
     }
     let softness = Number::new("Softness", 0.0..=100.0, " px").width(36.0 * GAP);
     change
-        | ui.horizontal(|ui| softness.show(ui, &mut ik.softness) | flip(ui, "Stretch", &mut ik.stretch)).inner
+        | ui.horizontal(|ui| {
+            softness.show(ui, &mut ik.softness) | widgets::flip(ui, "Stretch", &mut ik.stretch)
+        })
+        .inner
 }
 
 fn parent(ui: &mut Ui, editor: &mut Editor, own: &Parents) -> Change {
@@ -251,7 +246,7 @@ fn limits(ui: &mut Ui, editor: &mut Editor) {
     let Some(bone) = editor.bone().cloned() else { return };
     let (mut is_limited, [mut least, mut most]) =
         (bone.limits.is_some(), bone.limits.unwrap_or([-90.0, 90.0]));
-    let mut change = flip(ui, "Limit the picked bone's turn in IK", &mut is_limited);
+    let mut change = widgets::flip(ui, "Limit the picked bone's turn in IK", &mut is_limited);
     if is_limited {
         change = change
             | pair(

@@ -75,7 +75,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, layer: &Layer, is_picked: bool) {
         editor.pick_layer(layer.id.clone());
     }
     let (icon, label) = if style.hidden { (Icon::EyeOff, "Show Layer") } else { (Icon::Eye, "Hide Layer") };
-    if widgets::icon_button(&mut ui, icon, label, ROW, false).on_hover_text(label).clicked() {
+    if widgets::tool_button(&mut ui, icon, label) {
         editor.show_or_hide(layer);
     }
     let badge = |ui: &mut Ui, icon| {

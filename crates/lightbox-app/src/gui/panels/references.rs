@@ -33,12 +33,12 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
             } else {
                 (Icon::Eye, "Hide Reference")
             };
-            if widgets::icon_button(&mut inside, icon, label, ROW, false).on_hover_text(label).clicked() {
+            if widgets::tool_button(&mut inside, icon, label) {
                 editor.apply(label, &[SetReference { hidden: Some(!reference.hidden), ..same() }.into()]);
             }
             inside.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                 let label = "Delete Reference";
-                if widgets::icon_button(ui, Icon::Trash2, label, ROW, false).on_hover_text(label).clicked() {
+                if widgets::tool_button(ui, Icon::Trash2, label) {
                     editor.apply(label, &[RemoveReference { id: id.clone() }.into()]);
                 }
                 widgets::paint_name(ui, id.as_str(), crate::gui::theme::TEXT);

@@ -52,10 +52,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         if update.on_hover_text(help).on_disabled_hover_text(help).clicked() {
             editor.apply("Update Swatch", &set(editor.color, None));
         }
-        if widgets::icon_button(ui, Icon::Trash2, "Delete Swatch", ROW, false)
-            .on_hover_text("Delete Swatch")
-            .clicked()
-        {
+        if widgets::tool_button(ui, Icon::Trash2, "Delete Swatch") {
             editor.apply("Delete Swatch", &[RemoveSwatch { id: swatch.id.clone() }.into()]);
         }
     });

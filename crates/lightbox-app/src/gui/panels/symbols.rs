@@ -8,19 +8,21 @@ use lucide_icons::Icon;
 
 use crate::editor::{Command, Editor, OnDrive, Request};
 use crate::gui::previews::paint_texture;
-use crate::gui::theme::{self, GAP, ROW};
+use crate::gui::theme::{self, GAP};
 use crate::gui::{Desk, widgets};
 
 const ACROSS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
-    widgets::header(ui, "Symbols", |ui| {
-        desk.button(ui, Icon::Plus, Command::Drive(OnDrive::Swap), ROW, false);
-        desk.button(ui, Icon::Speech, Command::Drive(OnDrive::MouthChart), ROW, false);
+    widgets::header(ui, "Symbols", |_| {});
+    let half = ui.available_width() / 2.0 - GAP;
+    ui.horizontal(|ui| {
+        [("+ Swap", OnDrive::Swap), ("+ Mouth Chart", OnDrive::MouthChart)]
+            .map(|(text, action)| desk.text_button(ui, text, Command::Drive(action), half))
     });
     let armature = desk.editor.document().armature.clone();
     if armature.swaps.is_empty() {
-        ui.weak("Select the marks of a hand or an eye, and press + to give it other drawings. The button beside that makes a whole mouth chart.");
+        ui.weak("Select the marks of a hand or an eye, and add a swap to give it other drawings. A mouth chart has all the mouths of speech.");
     }
     let (showing, picked) = (desk.editor.posed().showing, desk.editor.swap().map(|swap| swap.id.clone()));
     for (swap, shown) in armature.swaps.iter().filter_map(|swap| Some((swap, showing.symbols.get(&swap.id)?)))

@@ -45,10 +45,7 @@ pub(super) fn anchor(ui: &mut Ui, desk: &mut Desk) {
     }) {
         editor.apply("Limb", &[SetAnchor { limb_from: Some(other), ..same() }.into()]);
     }
-    if widgets::icon_button(ui, Icon::Trash2, "Delete Anchor", ROW, false)
-        .on_hover_text("Delete Anchor")
-        .clicked()
-    {
+    if widgets::tool_button(ui, Icon::Trash2, "Delete Anchor") {
         editor.apply("Delete Anchor", &[RemoveAnchor { id: anchor.id.clone() }.into()]);
     }
     let is_pinned = editor.workspace != Workspace::Rig
@@ -73,10 +70,11 @@ pub(super) fn pairs(ui: &mut Ui, desk: &mut Desk) {
     options.tween_every =
         widgets::step_choice(ui, "Inbetweens on", options.tween_every).unwrap_or(options.tween_every);
     desk.text_button(ui, "Draw Inbetweens", Command::Time(OnTime::Inbetween), 36.0 * GAP);
-    ui.weak(match desk.editor.pairs.as_ref().map(|pairs| pairs.frames) {
+    ui.weak(match desk.editor.pairs().map(|pairs| pairs.frames) {
         Some([from, to]) => {
             format!("Frame {from} is solid and frame {to} dashed. Equal numbers pair; a dash fades.")
         }
+        None if desk.editor.is_finding_pairs() => "Pairing the marks…".to_owned(),
         None => "Go to a frame between two drawings of this layer.".to_owned(),
     });
 }

@@ -89,10 +89,6 @@ fn whole(ui: &mut Ui, number: Number, value: &mut u32) -> bool {
     changed
 }
 
-fn flip(ui: &mut Ui, label: &str, on: &mut bool) {
-    *on ^= widgets::switch(ui, label, *on).clicked();
-}
-
 fn settings(ui: &mut Ui, desk: &mut Desk) {
     let (document, color) = (desk.editor.document().clone(), desk.editor.color);
     let ExportPlan { options, others } = &mut desk.editor.export_plan;
@@ -157,7 +153,7 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
         options.background = chosen.unwrap_or(options.background);
     }
     if !is_rig && document.lens(0).is_some() {
-        flip(ui, "Through the camera", &mut options.camera);
+        widgets::flip(ui, "Through the camera", &mut options.camera);
     }
     if is_rig || is_sheet {
         let side = |side: u32| format!("{} of at most {side} px", if is_rig { "An atlas" } else { "Pages" });
@@ -178,8 +174,8 @@ fn settings(ui: &mut Ui, desk: &mut Desk) {
         );
     });
     ui.horizontal(|ui| {
-        flip(ui, "Trim", &mut options.trim);
-        flip(ui, "Store equal frames once", &mut options.merge);
+        widgets::flip(ui, "Trim", &mut options.trim);
+        widgets::flip(ui, "Store equal frames once", &mut options.merge);
     });
     others.retain(|other| {
         let row = |ui: &mut Ui| {

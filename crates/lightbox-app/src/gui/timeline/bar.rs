@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk, axis: &mut Axis) {
                 (Icon::ZoomIn, "Wider Frames", ZOOM_STEP),
                 (Icon::ZoomOut, "Narrower Frames", ZOOM_STEP.recip()),
             ] {
-                if widgets::icon_button(ui, icon, name, ROW, false).on_hover_text(name).clicked() {
+                if widgets::tool_button(ui, icon, name) {
                     if factor == 1.0 { axis.fit() } else { axis.zoom(factor, None) }
                 }
             }

@@ -1,6 +1,7 @@
 //! The frame numbers, which scrub; the clips; and the grips that scale what is selected.
 
-use egui::{Align2, Rect, Stroke, Ui, pos2, vec2};
+use egui::{Align2, Painter, Rect, Stroke, Ui, pos2, vec2};
+use lightbox_core::document::{Channel, Clip};
 use lightbox_core::edit::Retime;
 
 use super::{Axis, Touch, touchable};
@@ -67,22 +68,7 @@ impl Ruler {
             );
         }
         for clip in &editor.document().pose_track.clips {
-            let across = band
-                .with_min_x(axis.x(clip.from) - axis.cell / 2.0)
-                .with_max_x(axis.x(clip.to) + axis.cell / 2.0);
-            painter.rect_filled(
-                across.shrink2(vec2(0.5, 0.0)),
-                2,
-                if editor.clip() == Some(clip) { theme::HOVER } else { theme::RAISED },
-            );
-            let words = pos2(across.left().max(rect.left()) + GAP, band.center().y);
-            painter.with_clip_rect(across).text(
-                words,
-                Align2::LEFT_CENTER,
-                &clip.id,
-                theme::small(),
-                theme::TEXT,
-            );
+            paint_clip(&painter, editor, clip, axis, band);
         }
         if let Some([(_, first), (_, last)]) = grips(editor) {
             painter.rect_filled(first.union(last), RADIUS, theme::ACCENT.gamma_multiply(0.3));
@@ -102,5 +88,44 @@ impl Ruler {
         );
         painter.rect_filled(flag, RADIUS, theme::ACCENT);
         painter.galley(flag.center() - number.size() / 2.0, number, theme::WELL);
+    }
+}
+
+/// A clip that loops goes on as far as the next, and each further lap shows faintly.
+fn paint_clip(painter: &Painter, editor: &Editor, clip: &Clip, axis: &Axis, band: Rect) {
+    let (track, seen, length) = (&editor.document().pose_track, axis.seen(), clip.frames().len() as u32);
+    let (span, edge) = (track.span(clip.from), |frame: u32| axis.x(frame) - axis.cell / 2.0);
+    let lap = |frames: std::ops::Range<u32>, fill, text: &str, color| {
+        let across = band.with_min_x(edge(frames.start)).with_max_x(edge(frames.end));
+        painter.rect_filled(across.shrink2(vec2(0.5, 0.0)), 2, fill);
+        let words = pos2(across.left().max(band.left()) + GAP, band.center().y);
+        painter.with_clip_rect(across).text(words, Align2::LEFT_CENTER, text, theme::small(), color);
+    };
+    lap(
+        clip.frames(),
+        if editor.clip() == Some(clip) { theme::HOVER } else { theme::RAISED },
+        clip.id.as_str(),
+        theme::TEXT,
+    );
+    let rest = clip.to + 1..span.frames.end.min(editor.timeline_length());
+    if !clip.loops || rest.is_empty() {
+        return;
+    }
+    let mut curves = track.curves.iter().filter(|(id, _)| id.channel != Channel::Symbol);
+    if let Some((curve, _)) =
+        curves.find(|(_, keys)| span.keys(keys).last().is_some_and(|key| key.frame > clip.to))
+    {
+        let name = curve.of.as_ref().map_or("The camera".to_owned(), |id| format!("“{id}”"));
+        return lap(
+            rest,
+            theme::WELL,
+            &format!("{name} has a key past the clip, so it does not repeat"),
+            theme::PROBLEM,
+        );
+    }
+    let step = if length as f32 * axis.cell < 6.0 * GAP { rest.len() as u32 } else { length };
+    let first = rest.start + seen.start.saturating_sub(rest.start) / step * step;
+    for start in (first..rest.end.min(seen.end)).step_by(step as usize) {
+        lap(start..rest.end.min(start + step), theme::WELL, &format!("{} again", clip.id), theme::TEXT_FAINT);
     }
 }

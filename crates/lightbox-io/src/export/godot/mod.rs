@@ -52,8 +52,7 @@ pub(super) fn write(
             )
         })?;
     }
-    let renamed = rig.bones.iter().zip(&scene.bones).any(|(bone, name)| bone.name != *name)
-        || rig.clips.iter().zip(&scene.clips).any(|(clip, name)| clip.name != *name);
+    let renamed = rig.is_renamed(&scene.bones, &scene.clips);
     rig.notes.extend(renamed.then(|| {
         "Names that Godot does not allow were changed. The metadata “lightbox_name” has each one's own."
             .to_owned()

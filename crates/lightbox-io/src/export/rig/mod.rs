@@ -116,7 +116,7 @@ pub(super) fn build(
             is_stepped: rig.stepped,
             tolerance,
         };
-        let names = Vec::from_iter(painted.iter().map(|(piece, _)| name_of(piece)));
+        let names = Vec::from_iter(painted.iter().map(|(piece, _)| name_of(&rest, piece)));
         let names = distinct(names.iter().map(String::as_str), "", &[]).into_iter().enumerate();
         (rig.parts, rig.clips) =
             (names.map(|(place, name)| part(&sampler, &pieces, place, name)).collect(), sampler.clips());
@@ -165,10 +165,12 @@ fn anchors(rest: &Frame, scale: f64) -> Vec<Anchor> {
     anchors.collect()
 }
 
-fn name_of(piece: &Piece) -> String {
-    let mark = &piece.cutout.marks[0];
-    let symbol = mark.symbol.as_ref().map(|own| format!("{} {}", own.swap, own.symbol));
-    symbol.or(mark.part().map(|bone| format!("{bone} art"))).unwrap_or_else(|| piece.layer.name().to_owned())
+/// A mesh may span several bones, and is called after the one of them that is nearest the root.
+fn name_of(rest: &Frame, piece: &Piece) -> String {
+    let marks = &piece.cutout.marks;
+    let symbol = marks[0].symbol.as_ref().map(|own| format!("{} {}", own.swap, own.symbol));
+    let bone = marks.iter().filter_map(|mark| mark.part()).min_by_key(|bone| place_of(rest, bone));
+    symbol.or(bone.map(|bone| format!("{bone} art"))).unwrap_or_else(|| piece.layer.name().to_owned())
 }
 
 fn part(sampler: &Sampler, pieces: &Pieces, place: usize, name: String) -> Part {

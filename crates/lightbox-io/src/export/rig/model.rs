@@ -157,6 +157,12 @@ impl Rig {
         })
     }
 
+    /// Whether a format has another name for any bone or clip.
+    pub(in crate::export) fn is_renamed(&self, bones: &[String], clips: &[String]) -> bool {
+        let own = self.bones.iter().map(|bone| &bone.name).zip(bones);
+        own.chain(self.clips.iter().map(|clip| &clip.name).zip(clips)).any(|(own, other)| own != other)
+    }
+
     /// The names of the bones, and then of the anchors.
     pub(in crate::export) fn joint_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.bones

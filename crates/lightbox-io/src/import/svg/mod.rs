@@ -16,6 +16,7 @@ use lightbox_core::document::{Canvas, Drawing, Layer};
 use lightbox_core::{Document, Invalid, limits};
 pub use loss::Loss;
 
+use crate::disk::read_as;
 use crate::{FileError, Problem};
 
 pub struct Imported {
@@ -26,8 +27,7 @@ pub struct Imported {
 
 /// One layer, `art`, on a canvas of the SVG's size, or scaled to `height`.
 pub fn svg(path: &Path, height: Option<u32>) -> Result<Imported, FileError> {
-    let bytes = std::fs::read(path).map_err(Problem::Read);
-    bytes.and_then(|bytes| svg_from_bytes(&bytes, height)).map_err(|problem| FileError::new(path, problem))
+    read_as(path, |bytes| svg_from_bytes(&bytes, height))
 }
 
 /// Like `svg`. The bytes may be compressed, as in a `.svgz`. No other file is ever read.

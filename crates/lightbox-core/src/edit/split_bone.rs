@@ -1,4 +1,4 @@
-//! Edits that make new bones from old ones.
+//! Splits a bone in two, with its weights.
 
 use std::sync::Arc;
 
@@ -7,11 +7,11 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::batch::change_chosen;
-use super::bones::rename;
-use super::{AddBone, Batch, Op, SetBone};
+
+use super::{Batch, Op};
 use crate::document::{Anchor, Bone, Row};
 use crate::geometry::smoothstep;
-use crate::rig::{Skeleton, other_side};
+use crate::rig::Skeleton;
 use crate::skin::refined;
 use crate::{Id, Invalid};
 
@@ -87,48 +87,6 @@ impl Op for SplitBone {
                     Ok(dense.with_rows(&rows.collect::<Vec<Row>>()))
                 })
             })?;
-        }
-        Ok(())
-    }
-}
-
-/// Gives bones partners across a line, or moves those that they have to match. A bone whose name has no side is
-/// renamed with `.L` or `.R`, for the side of the canvas that it lies on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct MirrorBones {
-    pub bones: Vec<Id>,
-    /// The x of the line, in the bind pose.
-    pub axis: f64,
-}
-
-impl Op for MirrorBones {
-    fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
-        Invalid::bad_point("axis", DVec2::X * self.axis)?;
-        let before = batch.document.armature.clone();
-        Invalid::in_each("bones", &self.bones, |id| before.require("", id).map(drop))?;
-        let flip = |point: DVec2| point.with_x(2.0 * self.axis - point.x);
-        for bone in before.bones.iter().filter(|bone| self.bones.contains(&bone.id)) {
-            let mut id = bone.id.clone();
-            if other_side(&id).is_none() {
-                id = id.with_suffix(if bone.segment().at(0.5).x < self.axis { ".L" } else { ".R" });
-                rename(batch, &bone.id, &id).map_err(|error| Invalid::new("bones", error.problem))?;
-            }
-            let (armature, other) =
-                (batch.document.armature.clone(), other_side(&id).expect("the name has a side"));
-            let parent = armature
-                .require("bones", &id)?
-                .parent
-                .as_ref()
-                .map(|parent| armature.partner(parent).clone());
-            let (head, tip) = (flip(bone.head), flip(bone.tip));
-            if armature.bone(&other).is_none() {
-                AddBone { id: other.clone(), parent: None, head, tip }.apply(batch)?;
-            }
-            let (head, tip, control) = (Some(head), Some(tip), Some(bone.control));
-            let limits = Some(bone.limits.map(|[least, most]| [0.0 - most, 0.0 - least]));
-            SetBone { parent: Some(parent), head, tip, control, limits, ..SetBone::of(other) }
-                .apply(batch)?;
         }
         Ok(())
     }
