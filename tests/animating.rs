@@ -141,6 +141,11 @@ fn an_export_starts_with_the_clip_that_is_being_worked_on() {
     editor.pick_clip(Some("b".into()));
     editor.run(Command::Show(lightbox_app::editor::Pane::Export));
     assert_eq!(editor.export_plan.options.frames(editor.document()).unwrap(), 30..40);
+    editor.pick_clip(None);
+    editor.apply("Timing", &[lightbox_core::edit::SetTiming { fps: 24.0, frames: 90 }.into()]);
+    editor.export_plan.options.format = lightbox_io::export::Format::Sheet;
+    editor.run(Command::Show(lightbox_app::editor::Pane::Export));
+    assert_eq!(editor.export_plan.options.frames_in_clips(editor.document()), None);
 }
 
 #[test]

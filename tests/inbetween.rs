@@ -231,3 +231,21 @@ fn a_thousand_tangled_lines_each_find_their_own_partner() {
         );
     }
 }
+
+#[test]
+fn two_shoes_that_pass_each_other_between_baked_drawings_keep_their_own_fills() {
+    let shoe = |id: &str, left: i32, by: i32| {
+        let (own, x) = (json!({"weights": {id: 1}}), f64::from(left));
+        json!([
+            bone(id, None, [left, 110], [left + 40, 110]),
+            fill(json!([rectangle(x, 100.0, x + 40.0, 120.0)]), merged(own.clone(), json!({"id": id}))),
+            line(&[[left, 120], [left + 40, 120]], own),
+            key(0, json!({id: {"translate": [0, 0]}})),
+            key(4, json!({id: {"translate": [by, 0]}}))
+        ])
+    };
+    let baked =
+        sheet(json!([shoe("L", 40, 100), shoe("R", 140, -100), merged(bake(0, 4), json!({"on": "keys"}))]));
+    let pairs = json!(timeline(&baked, true).layers[1].drawings[0].pairs);
+    assert!(pairs.as_array().unwrap().iter().all(|pair| pair[0] == pair[1]), "{pairs}");
+}

@@ -200,10 +200,8 @@ fn a_picture_is_exported_in_the_pose_that_shows() {
 
 #[test]
 fn a_fold_in_the_crook_of_an_elbow_is_no_scribble_on_the_straight_arm() {
-    let inside = fill(json!([rectangle(20.0, 108.0, 236.0, 148.0)]), json!({}));
-    let keys = [key(0, json!({"lower": {"rotate": 110}})), key(1, json!({"lower": {"rotate": 0}}))];
     for fold in [[[106, 146], [136, 126]], [[112, 140], [120, 112]], [[100, 132], [132, 150]]] {
-        let mut editor = editor_of(sheet(json!([arm(), inside, sleeve(), bind(), keys])));
+        let mut editor = bent(110);
         pen(&mut editor, Tool::Brush, &fold);
         let line = points(editor.document(), 1, 1);
         let turning: f64 =
@@ -228,4 +226,45 @@ fn a_test_pose_is_redone_and_each_workspace_keeps_its_tool() {
     let tools = [Workspace::Draw, Workspace::Rig]
         .map(|workspace| (editor.run(Command::Enter(workspace)), editor.tool).1);
     assert_eq!(tools, [Tool::Fill, Tool::Pose]);
+}
+
+/// A filled sleeve, bent on frame 0 and straight on frame 1.
+fn bent(degrees: i32) -> Editor {
+    let inside = fill(json!([rectangle(20.0, 108.0, 236.0, 148.0)]), json!({}));
+    let keys = [key(0, json!({"lower": {"rotate": degrees}})), key(1, json!({"lower": {"rotate": 0}}))];
+    editor_of(sheet(json!([arm(), inside, sleeve(), bind(), keys])))
+}
+
+#[test]
+fn folds_from_the_corner_of_an_elbow_stay_on_the_straight_arm() {
+    for end in [[112, 116], [126, 118], [134, 132], [130, 150]] {
+        let mut editor = bent(115);
+        pen(&mut editor, Tool::Brush, &[[98, 147], end]);
+        let line = points(editor.document(), 1, 1);
+        assert!(line.iter().all(|point| (point.y - 128.0).abs() < 24.0), "{end:?}: {line:?}");
+    }
+}
+
+#[test]
+fn a_sleeve_that_is_filled_again_on_a_pose_has_the_new_colour_in_every_pose_and_no_more() {
+    let mut editor = bent(115);
+    let before = straight(&editor);
+    editor.color = lightbox_core::Color([0, 255, 0, 255]);
+    pen(&mut editor, Tool::Fill, &[[50, 128]]);
+    editor.wait_for_job();
+    let after = straight(&editor);
+    assert!((ink(&after) - ink(&before)).abs() < 5.0 && !after.pixels.contains(&RED));
+}
+
+#[test]
+fn of_bones_that_overlap_the_picked_one_is_dragged_and_a_tap_picks_the_next() {
+    let legs = ["near", "far"].map(|id| bone(id, Some("hips"), [128, 100], [128, 200]));
+    let mut editor = editor_of(sheet(json!([bone("hips", None, [128, 90], [128, 30]), legs])));
+    for picked in ["near", "far", "near"] {
+        pen(&mut editor, Tool::Pose, &[[128, 160]]);
+        assert_eq!(editor.picked_bone, Some(picked.into()));
+    }
+    editor.picked_bone = Some("far".into());
+    pen(&mut editor, Tool::Pose, &[[128, 160], [160, 150]]);
+    assert_eq!(Vec::from_iter(editor.posed().pose.into_keys()), ["far".into()]);
 }

@@ -219,3 +219,14 @@ fn anchors_ride_bones_and_flag_the_drawings_whose_limbs_stray() {
     ));
     assert!(boneless.armature.anchors.is_empty());
 }
+
+#[test]
+fn every_lap_of_a_loop_steps_and_bakes_as_the_first_does() {
+    let script = json!([turns("linear", &[(0, 0), (3, 40), (6, 90)]), clip("walk", 0, 10), {"op": "setStep", "interval": 2}, {"op": "setTiming", "fps": 24, "frames": 33}]);
+    let document = rigged(script);
+    assert!(
+        (11..33).all(|frame| turn_at(&document, frame, "lower") == turn_at(&document, frame % 11, "lower"))
+    );
+    let baked = edit(&document, merged(bake(0, 21), json!({"on": "keys"})));
+    assert_eq!(starts(&baked, 1)[..6], [0, 3, 6, 11, 14, 17]);
+}

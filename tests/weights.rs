@@ -192,3 +192,34 @@ fn binding_mirroring_and_smoothing_do_not_join_a_cut_arm_to_the_body_again() {
             .eq(marks_of(&closed).iter().filter(|mark| mark.part() == Some(&"arm.L".into())))
     );
 }
+
+/// A slab that was bound whole, from which both arms were then cut. They are raised on frame 0.
+fn cut_after_binding() -> Document {
+    let bones = json!([
+        bone("body", None, [128, 130], [128, 40]),
+        bone("legs", Some("body"), [128, 130], [128, 220]),
+        bone("arm.L", Some("body"), [80, 50], [80, 200]),
+        bone("arm.R", Some("body"), [176, 50], [176, 200])
+    ]);
+    let cut = |bone: &str, left: f64| {
+        on_art("cutPart", json!({"region": rectangle(left, 0.0, left + 60.0, 256.0), "bones": [bone]}))
+    };
+    let figure = fill(json!([rectangle(60.0, 40.0, 196.0, 220.0)]), json!({}));
+    let raised = key(0, json!({"arm.L": {"rotate": 90}, "arm.R": {"rotate": -90}}));
+    sheet(json!([bones, figure, bind(), cut("arm.L", 40.0), cut("arm.R", 156.0), raised]))
+}
+
+#[test]
+fn a_second_cut_gives_the_first_arm_no_share_of_the_body() {
+    let document = cut_after_binding();
+    assert_eq!((0..3).filter(|&mark| moved_by(&document, 0, mark) < 1e-9).count(), 1);
+}
+
+#[test]
+fn symmetric_painting_on_a_flank_leaves_the_cut_arm_across_alone() {
+    let before = cut_after_binding();
+    let after =
+        edit(&before, paint("body", "add", json!([[100, 140, 1], [100, 200, 1]]), json!({"mirror": 128})));
+    let changed = marks_of(&before).iter().zip(marks_of(&after)).filter(|(old, new)| old != new);
+    assert!(matches!(Vec::from_iter(changed)[..], [(_, body)] if body.follows(&"legs".into())));
+}

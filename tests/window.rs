@@ -272,6 +272,38 @@ fn work_that_a_crash_left_is_offered_at_the_next_start() {
 }
 
 #[test]
+fn a_panic_leaves_the_latest_work_to_be_recovered_with_the_brush_in_hand() {
+    let folder = tempfile::tempdir().unwrap();
+    let folders =
+        || Some(Folders { preferences: folder.path().join("settings"), recovery: folder.path().to_owned() });
+    let crashed = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        let mut harness = harness_with(folders());
+        ["Charcoal", "New Layer"].into_iter().for_each(|label| click(&mut harness, label));
+        harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(None)));
+        harness.run();
+    }));
+    assert!(crashed.is_err());
+    let mut harness = harness_with(folders());
+    click(&mut harness, "Recover");
+    let editor = &harness.state().editor;
+    assert_eq!((editor.document().layers.len(), editor.preset.as_str()), (2, "Charcoal"));
+}
+
+/// A file that is dropped on the window. One with no path panics in the middle of a pass.
+#[derive(Debug)]
+struct Dropped(Option<std::path::PathBuf>);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        self.0.as_ref().unwrap()
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(self.path()).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
 fn an_edited_brush_is_kept_as_a_preset_and_a_dropped_picture_becomes_a_reference() {
     let (folder, mut harness) = (tempfile::tempdir().unwrap(), harness());
     for label in ["Charcoal", "Edit Brush…", "Round Tip", "Save Preset", "Close", "Pencil", "My Charcoal"] {
@@ -280,20 +312,9 @@ fn an_edited_brush_is_kept_as_a_preset_and_a_dropped_picture_becomes_a_reference
     let brush = &harness.state().editor.brush;
     assert!(brush.tip.is_none() && brush.settings.angle_jitter == 180.0);
 
-    #[derive(Debug)]
-    struct Dropped(std::path::PathBuf);
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &std::path::Path {
-            &self.0
-        }
-
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            std::fs::read(&self.0).map_err(|error| error.to_string())
-        }
-    }
     let path = folder.path().join("pose.PNG");
     image::GrayImage::new(4, 4).save(&path).unwrap();
-    harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path)));
+    harness.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(Some(path))));
     harness.run();
     assert_eq!(harness.state().editor.document().references[0].id.as_str(), "pose");
 }

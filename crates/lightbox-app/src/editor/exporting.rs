@@ -34,12 +34,16 @@ pub struct Export {
 }
 
 impl Editor {
-    /// A clip that is being worked on is what an export starts with.
+    /// An export starts with the clip that is being worked on. With none, it has all frames if they run on past the last clip.
     pub(super) fn plan_clip(&mut self) {
-        let (picked, options) = (self.clip().map(|clip| clip.id.clone()), &mut self.export_plan.options);
-        if picked.is_some() && picked != options.clip {
+        let (picked, document) = (self.clip().map(|clip| clip.id.clone()), self.document().clone());
+        let options = &mut self.export_plan.options;
+        if picked != options.clip {
             (options.clip, options.from, options.to) = (picked, None, None);
         }
+        let runs_on =
+            document.pose_track.clips.last().is_some_and(|last| last.to + 1 < document.frame_count());
+        options.from = options.from.or((runs_on && options.clip.is_none()).then_some(0));
     }
 
     /// The name that a new export would have.

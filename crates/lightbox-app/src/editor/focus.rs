@@ -66,6 +66,7 @@ impl Editor {
         };
         (self.workspace, self.playback, self.focusing) =
             (Workspace::Draw, None, Some(Focusing { focus, before }));
+        self.viewport.is_held = true;
         self.select([]);
     }
 
@@ -102,6 +103,7 @@ impl Editor {
                 self.notice = Some(Notice::Info(text));
             }
         }
+        self.viewport.is_held = false;
         self.focusing.take().map(|own| own.before)
     }
 

@@ -1,6 +1,8 @@
 //! Turns pointer events into gestures. A gesture re-applies its edits to the document that it started from,
 //! and commits once.
 
+use glam::DVec2;
+
 use super::Editor;
 use super::tools::{Gesture, Steer, Tool, Workspace};
 use crate::pen::{Button, Event, Phase, Sample};
@@ -59,6 +61,11 @@ impl Editor {
     /// The pointer as the device last reported it.
     pub fn hover(&self) -> Option<Sample> {
         self.hover
+    }
+
+    /// Makes up for a move of the canvas's corner under a pointer that lies still.
+    pub fn shift_hover(&mut self, by: DVec2) {
+        self.hover.iter_mut().for_each(|sample| sample.position += by);
     }
 
     /// The tool that a press would use.

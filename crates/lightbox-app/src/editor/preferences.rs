@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use lightbox_core::Invalid;
-use lightbox_core::brush::Curve;
+use lightbox_core::brush::{BrushSettings, Curve};
 use lightbox_io::{FileError, read_text, write_atomically};
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,8 @@ pub struct Preferences {
     /// The latest first.
     pub recent: Vec<PathBuf>,
     pub tools: Options,
+    /// The preset that was last in hand, with its settings then.
+    pub in_hand: Option<(String, BrushSettings)>,
     /// The user's own.
     pub presets: Vec<Preset>,
     /// The model that drafts marks, if the artist has set one up. Its key is not kept here.
@@ -42,6 +44,7 @@ impl Default for Preferences {
             keys: BTreeMap::new(),
             recent: Vec::new(),
             tools: Options::default(),
+            in_hand: None,
             presets: Vec::new(),
             model: None,
         }
@@ -63,6 +66,7 @@ impl Preferences {
     fn checked(self) -> Result<Self, Invalid> {
         Invalid::outside(SCALES, "scale", self.scale)?;
         self.pressure.check(0.0, 1.0).map_err(|error| error.within("pressure"))?;
+        self.in_hand.iter().try_for_each(|own| own.1.check()).map_err(|error| error.within("in_hand"))?;
         Invalid::in_each("presets", &self.presets, |preset| preset.settings.check())?;
         Ok(self)
     }

@@ -214,7 +214,7 @@ impl Editor {
             }
             (OnRig::Attach, _) => (
                 AttachMarks { layer, frame: shown, marks, reads: Reads::All }.into(),
-                "They now follow the art beneath.".to_owned(),
+                "They now follow the nearest bound art, from where they lie in this pose.".to_owned(),
             ),
             (OnRig::Prune, _) => {
                 let below = self.preferences.tools.prune_below;

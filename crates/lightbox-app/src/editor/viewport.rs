@@ -22,6 +22,8 @@ pub struct Viewport {
     mirrored: bool,
     /// Whether the canvas keeps fitting the area, as it does until the user moves the view.
     fitted: bool,
+    /// Puts off fitting, so that the art stays under the pen.
+    pub is_held: bool,
 }
 
 impl Default for Viewport {
@@ -35,6 +37,7 @@ impl Default for Viewport {
             degrees: 0.0,
             mirrored: false,
             fitted: true,
+            is_held: false,
         }
     }
 }
@@ -43,7 +46,7 @@ impl Viewport {
     /// Takes the size of the area and of the canvas.
     pub fn lay_out(&mut self, size: UVec2, canvas: UVec2) {
         self.size = size.max(UVec2::ONE);
-        if self.fitted {
+        if self.fitted && !self.is_held {
             let room = (self.size.as_dvec2() - 2.0 * MARGIN * self.pixels_per_point).max(DVec2::ONE);
             self.zoom = (room / canvas.as_dvec2()).min_element().clamp(ZOOMS.0, ZOOMS.1);
             self.center = canvas.as_dvec2() / 2.0;
@@ -89,21 +92,22 @@ impl Viewport {
         self.degrees
     }
 
-    pub fn is_fitted(&self) -> bool {
-        self.fitted
-    }
-
     pub fn is_mirrored(&self) -> bool {
         self.mirrored
     }
 
     /// Stands the canvas upright and fits it, at the next `lay_out`.
     pub fn fit(&mut self) {
-        (self.fitted, self.degrees) = (true, 0.0);
+        (self.fitted, self.is_held, self.degrees) = (true, false, 0.0);
+    }
+
+    /// Makes up for a move of the area's middle. A view that is fitted stays so.
+    pub fn shift(&mut self, screen: DVec2) {
+        self.center -= self.page_to_screen().matrix2.inverse() * screen;
     }
 
     pub fn pan(&mut self, screen: DVec2) {
-        self.center -= self.page_to_screen().matrix2.inverse() * screen;
+        self.shift(screen);
         self.fitted = false;
     }
 

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use lightbox_core::Document;
+use lightbox_core::brush::Brush;
 use lightbox_io::FileError;
 use lightbox_io::recovery::{Autosave, Orphan, orphans};
 
@@ -56,6 +57,12 @@ impl Keeper {
             Err(error) => editor
                 .refuse(format!("Preferences will not be kept until this is mended or deleted: {error}")),
         }
+        if let Some((name, settings)) = editor.preferences.in_hand.clone()
+            && let Some(brush) =
+                editor.preferences.all_presets().find(|own| own.name == name).map(|own| own.brush())
+        {
+            (editor.preset, editor.brush) = (name, Brush { settings, ..brush });
+        }
         keeper.orphans = orphans(&folders.recovery);
         let (sender, failures) = channel();
         match Autosave::start(&folders.recovery, AUTOSAVE_DELAY, move |error| drop(sender.send(error))) {
@@ -88,6 +95,7 @@ impl Keeper {
             return;
         }
         context.set_zoom_factor(editor.preferences.scale as f32);
+        editor.preferences.in_hand = Some((editor.preset.clone(), editor.brush.settings.clone()));
         if let Some((path, stored)) =
             self.preferences.as_mut().filter(|(_, stored)| *stored != editor.preferences)
         {

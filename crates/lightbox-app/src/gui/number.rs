@@ -77,6 +77,11 @@ impl<'a> Number<'a> {
         Self { width: Some(width), ..self }
     }
 
+    pub fn show_whole(&self, ui: &mut Ui, value: &mut u32) -> Change {
+        let mut number = f64::from(*value);
+        (self.show(ui, &mut number), *value = number as u32).0
+    }
+
     pub fn show(&self, ui: &mut Ui, value: &mut f64) -> Change {
         let size = vec2(self.width.unwrap_or(ui.available_width()), ROW);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);

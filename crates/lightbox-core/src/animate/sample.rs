@@ -34,16 +34,30 @@ pub fn value_at(track: &PoseTrack, curve: &CurveId, frame: u32) -> f64 {
     Spline::new(curve.channel, track.keys(curve), &track.span(frame)).at(frame.into())
 }
 
-/// The frame whose pose shows at `frame`. The count restarts at each key, so a key is always shown. Symbols
+/// The frame whose pose shows at `frame`. The count restarts at each key and each lap of a loop, so a key is always shown. Symbols
 /// are not stepped, so that a mouth keeps time with its sound and does not make the body jitter.
 pub fn stepped(track: &PoseTrack, frame: u32) -> u32 {
     let Some(interval) = track.step else { return frame };
-    let latest = track
-        .bone_curves()
-        .filter(|(id, _)| id.channel != Channel::Symbol)
-        .filter_map(|(_, keys)| keys[..keys.partition_point(|key| key.frame <= frame)].last());
-    let start = latest.map(|key| key.frame).fold(track.span(frame).start(frame), u32::max);
+    let (span, curves) =
+        (track.span(frame), track.bone_curves().filter(|(id, _)| id.channel != Channel::Symbol));
+    let latest = curves.map(|(id, keys)| {
+        let lapped = Spline::new(id.channel, keys, &span).lapped(&span, frame);
+        let key = keys[..keys.partition_point(|key| key.frame + lapped <= frame)].last();
+        key.map_or(0, |key| key.frame).max(span.start(frame)) + lapped
+    });
+    let start = latest.fold(span.start(frame), u32::max);
     frame - (frame - start) % interval
+}
+
+impl PoseTrack {
+    /// Whether a bone has a key on the frame, or one that a loop brings round to it.
+    pub fn is_keyed(&self, frame: u32) -> bool {
+        let span = self.span(frame);
+        self.bone_curves().any(|(id, keys)| {
+            let own = frame - Spline::new(id.channel, keys, &span).lapped(&span, frame);
+            keys.binary_search_by_key(&own, |key| key.frame).is_ok()
+        })
+    }
 }
 
 /// Each bone `t` of the way from one pose to another.

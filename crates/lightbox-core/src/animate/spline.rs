@@ -33,6 +33,12 @@ impl<'a> Spline<'a> {
         Some((f64::from(key.frame) + lap, key))
     }
 
+    /// How many frames lie between the first lap and the one that `frame` is in. It is 0 unless the curve loops.
+    pub(super) fn lapped(&self, span: &Span, frame: u32) -> u32 {
+        let since = frame.saturating_sub(span.clip.map_or(frame, |clip| clip.from));
+        self.period.map_or(0, |period| since - since % period as u32)
+    }
+
     pub fn at(&self, time: f64) -> f64 {
         let Some(first) = self.keys.first() else { return self.channel.rest() };
         let start = f64::from(first.frame);

@@ -106,11 +106,6 @@ impl PoseTrack {
         self.curves.iter().filter(|(id, _)| id.of.is_some())
     }
 
-    /// Whether a bone has a key on the frame.
-    pub fn is_keyed(&self, frame: u32) -> bool {
-        self.bone_curves().any(|(_, keys)| keys.binary_search_by_key(&frame, |key| key.frame).is_ok())
-    }
-
     /// Puts in a key, in place of any at its frame.
     pub(crate) fn put(&mut self, curve: &CurveId, key: Key) {
         let keys = self.curves.entry(curve.clone()).or_default();

@@ -8,15 +8,18 @@ use serde::{Deserialize, Serialize};
 
 use super::colors::resolve;
 use super::{AttachMarks, Batch, Op};
-use crate::document::{Fill, Form, Layer, Mark, Paint};
+use crate::document::{Drawing, Fill, Form, Layer, Mark, Paint};
+use crate::evaluate::{Frame, Stage};
 use crate::geometry::contour::Contour;
 use crate::geometry::{Rect, contour};
 use crate::query::{enclosed_region, posed_forms};
-use crate::skin::LAP;
+use crate::skin::{Beneath, LAP, blended_transform};
 use crate::{Color, Document, Id, Invalid};
 
 /// The most pixels that a traced region falls short of a fill beside it.
 const SLIVER: f64 = 0.5;
+/// One region covers another if it has this share of it.
+const COVERED: f64 = 0.93;
 
 /// The layers whose marks count, of those that show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +70,50 @@ pub struct BucketFill {
 
 impl Op for BucketFill {
     fn apply(&self, batch: &mut Batch) -> Result<(), Invalid> {
+        let mut at_rest = Batch::new(batch.document.clone(), Stage::bind_pose(), batch.progress.clone());
+        let (place, region) = self.pour(batch)?;
+        let canvas = batch.document.canvas.size().as_dvec2();
+        let is_enclosed = |bounds: Rect| bounds.min.min_element() > 0.0 && bounds.max.cmplt(canvas).all();
+        if batch.stop.is_some() || !is_enclosed(Rect::around(region.concat())) {
+            return Ok(());
+        }
+        // Traced on a pose, a fill stops where a joint folds, and spills once that opens. So the same place is filled in the
+        // bind pose too, and that fill is taken if it is enclosed and covers the other.
+        let again = self.rest_place(&at_rest.document, &batch.stage).map(|at| Self { at, ..self.clone() });
+        let Some(Ok((own_place, _))) = again.map(|again| again.pour(&mut at_rest)) else { return Ok(()) };
+        let drawing = at_rest.drawing(&self.layer, self.frame)?.1;
+        let mark = &drawing.marks[own_place];
+        let Form::Fill(shown) = batch.frame(self.frame).posing(drawing).form(mark) else { return Ok(()) };
+        let shared = contour::area(&contour::intersection(&contour::nonzero(&shown.contours), &region));
+        if is_enclosed(mark.form.bounds()) && shared >= COVERED * contour::area(&region) {
+            batch.drawing_mut(&self.layer, self.frame)?.marks[place] = mark.clone();
+        }
+        Ok(())
+    }
+}
+
+impl BucketFill {
+    /// Where the tap lies in the bind pose. Nothing if no posed art is there, or the stage has a focus.
+    fn rest_place(&self, document: &Document, stage: &Stage) -> Option<DVec2> {
+        let (frame, index) =
+            (Frame::staged(document, self.frame, stage), document.layer_index("", &self.layer).ok()?);
+        let is_plain = |drawing: &Drawing| !drawing.frozen && drawing.bind_pose.is_empty();
+        let own = frame.drawing(&document.layers[index]);
+        if frame.pose.is_empty()
+            || !stage.isolated.is_empty()
+            || stage.only.is_some()
+            || own.is_some_and(|own| !is_plain(own))
+        {
+            return None;
+        }
+        let drawings = self.reads.others(document, index).filter_map(|layer| frame.drawing(layer)).chain(own);
+        let row =
+            Beneath::new(&frame, drawings.map(|own| &**own).filter(|own| is_plain(own))).nearest(self.at)?;
+        Some(blended_transform(&row, &frame.skeleton).inverse().transform_point2(self.at))
+    }
+
+    /// Gives the fill's place in its drawing, and its region as it shows.
+    fn pour(&self, batch: &mut Batch) -> Result<(usize, Arc<[Contour]>), Invalid> {
         let document = &batch.document;
         let index = batch.layer_index("layer", &self.layer)?;
         let own = &document.layers[index];
@@ -101,7 +148,8 @@ impl Op for BucketFill {
             contours = lapped(contours, &forms);
         }
         let start = own.drawing_at(self.frame).map_or(self.frame, |(start, _)| start);
-        let form = Form::Fill(Fill { contours: contours.into(), paint: Paint::Flat(color) });
+        let contours: Arc<[Contour]> = contours.into();
+        let form = Form::Fill(Fill { contours: contours.clone(), paint: Paint::Flat(color) });
         batch.add_mark((&self.layer, start), (self.id.as_ref(), "f"), |id| Mark {
             swatch: self.swatch.clone(),
             ..Mark::new(id, form)
@@ -109,7 +157,9 @@ impl Op for BucketFill {
         let marks: &mut [Arc<Mark>] = &mut batch.drawing_mut(&self.layer, start)?.marks;
         marks[place..].rotate_right(1);
         let marks = Some(vec![marks[place].id.clone()]);
-        AttachMarks { layer: self.layer.clone(), frame: self.frame, marks, reads: self.reads }.apply(batch)
+        AttachMarks { layer: self.layer.clone(), frame: self.frame, marks, reads: self.reads }
+            .apply(batch)?;
+        Ok((place, contours))
     }
 }
 

@@ -10,9 +10,8 @@ use super::cut::{check_region, cut_along, lies_within};
 use super::{Batch, Op};
 use crate::document::{Bone, Drawing, Mark, Row, Weights};
 use crate::geometry::contour::Contour;
-
 use crate::rig::Skeleton;
-use crate::skin::{Balance, WeightField};
+use crate::skin::{Balance, Severed, WeightField};
 use crate::{Id, Invalid};
 
 /// Splits marks at a border, as `cutMarks` does. What lies inside follows only `bones`: one rigidly, or several as
@@ -47,6 +46,12 @@ impl Op for CutPart {
                     progress.advance(share / 2.0)
                 })
             };
+            // A part that is already cut loose has no share in what this one leaves behind.
+            let severed = Severed::of(drawing, &armature);
+            let home = bones
+                .iter()
+                .find_map(|bone| bone.parent.as_ref().filter(|id| !is_kin(id)))
+                .and_then(|id| severed.part_of(id));
             let uncut: FxHashSet<Id> = drawing.marks.iter().map(|mark| mark.id.clone()).collect();
             let chosen = cut_along(drawing, chosen, &self.region);
             let inside: Vec<bool> = drawing
@@ -69,7 +74,10 @@ impl Op for CutPart {
             }
 
             let is_free = |bone: &&Bone| {
-                !is_kin(&bone.id) && !bone.locked && drawing.marks.iter().any(|mark| mark.follows(&bone.id))
+                !is_kin(&bone.id)
+                    && !bone.locked
+                    && severed.part_of(&bone.id) == home
+                    && drawing.marks.iter().any(|mark| mark.follows(&bone.id))
             };
             let others: Vec<&Bone> = armature.bones.iter().filter(is_free).collect();
             let outside: Vec<bool> = inside.iter().map(|inside| !inside).collect();
@@ -87,7 +95,11 @@ impl Op for CutPart {
             if others.is_empty() || !letting_go.contains(&true) {
                 return Ok(());
             }
-            let field = field(drawing, &outside, &others)?;
+            let is_left = |(at, mark): (usize, &std::sync::Arc<Mark>)| {
+                letting_go[at] || outside[at] && severed.part_with(mark) == home
+            };
+            let field =
+                field(drawing, &Vec::from_iter(drawing.marks.iter().enumerate().map(is_left)), &others)?;
             change_chosen(drawing, &letting_go, |mark| {
                 let rows = mark.rows().zip(mark.form.positions()).map(|(old, point)| {
                     let mut row: Row = old.iter().filter(|(bone, _)| !is_own(bone)).collect();

@@ -8,10 +8,10 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Batch, Op};
-use crate::document::{Mark, PenPoint, Row, SeedPath, one};
+use crate::document::{Armature, Mark, PenPoint, Row, SeedPath, one};
 use crate::geometry::{Grid, Rect, Segment, SegmentIndex, lerp, smoothstep};
 use crate::skin::Posing;
-use crate::skin::{Balance, Blur, Lever, refined, segment_ends};
+use crate::skin::{Balance, Blur, Lever, Severed, refined, segment_ends};
 use crate::{Id, Invalid, limits};
 
 /// The brush has its full strength within this share of its radius.
@@ -79,9 +79,16 @@ impl Op for PaintWeights {
             armature.require_deforming("", armature.partner(&self.bone)).map_or(&self.bone, |bone| &bone.id);
         let levers = [balance.lever(&self.bone), balance.lever(partner)];
         let steps = (0..path.len()).map(|at| [path.point(at.saturating_sub(1)), path.point(at)]).collect();
-        let mut pass = Pass { edit: self, steps, posing: Posing::default() };
+        let mut pass = Pass {
+            edit: self,
+            steps,
+            posing: Posing::default(),
+            armature: &armature,
+            severed: Severed::default(),
+        };
         batch.rework(&self.layer, Some(self.frame), self.marks.as_deref(), |frame, drawing, chosen| {
             pass.posing = frame.posing(drawing);
+            pass.severed = self.mirror.map(|_| Severed::of(drawing, &armature)).unwrap_or_default();
             drawing.marks = pass.painted(&drawing.marks, chosen, &balance, &levers);
             Ok(())
         })
@@ -92,6 +99,8 @@ struct Pass<'a> {
     edit: &'a PaintWeights,
     steps: Vec<[PenPoint; 2]>,
     posing: Posing,
+    armature: &'a Armature,
+    severed: Severed<'a>,
 }
 
 /// A mark, and how strongly each of its points is touched, by the brush and by its mirror image.
@@ -203,23 +212,25 @@ impl Pass<'_> {
             let form = touched.as_ref().map_or(&mark.form, |(dense, _)| &dense.form);
             let (points, touch) =
                 (form.positions(), |at: usize| touched.as_ref().map_or(0.0, |(_, touches)| touches[at][0]));
+            let part = self.severed.part_with(mark);
             let all = segment_ends(form)
                 .into_iter()
                 .enumerate()
-                .map(|(from, to)| (Segment(points[from], points[to]), [from, to].map(touch)));
+                .map(|(from, to)| (Segment(points[from], points[to]), ([from, to].map(touch), part)));
             all.filter(|(segment, _)| segment.bounds().overlaps(zone)).collect::<Vec<_>>()
         };
         let sources: Vec<_> = marks.par_iter().zip(&*touched).flat_map_iter(segments).collect();
         // Far from all that is touched, the search would be slowest and find nothing.
         let scale = (2.0 / radius).min(1000.0 / zone.size().max_element());
         let (mut near, on_grid) = (Grid::new(zone.size() * scale), |point: DVec2| (point - zone.min) * scale);
-        for (Segment(from, to), _) in sources.iter().filter(|(_, touches)| *touches != [0.0; 2]) {
+        for (Segment(from, to), _) in sources.iter().filter(|(_, (touches, _))| *touches != [0.0; 2]) {
             near.add_band(Segment(on_grid(*from), on_grid(*to)), radius * scale + 3.0);
         }
         let sources = SegmentIndex::new(sources);
-        let mirrored = |point: DVec2| {
+        // A cut arm lies along the flank, and takes only what the other arm does.
+        let mirrored = |point: DVec2, part: Option<usize>| {
             let point = Some(flip(point)).filter(|&point| near.is_wall(on_grid(point)))?;
-            let (segment, [from, to]) = sources.nearest_within(point, radius)?;
+            let (segment, ([from, to], _)) = sources.nearest_where(point, radius, |own| own.1 == part)?;
             Some(
                 lerp(*from, *to, segment.project(point))
                     * smoothstep(2.0 - 2.0 * segment.distance(point) / radius),
@@ -238,6 +249,7 @@ impl Pass<'_> {
                     stored.steps(radius / 2.0).any(|point| near.is_wall(on_grid(flip(point))))
                 })
             });
+            let part = self.severed.part_across(mark, self.armature);
             let has_grown = dense.form.point_count() > base.form.point_count();
             let own = touched.take().and_then(|own| if has_grown { self.touched(&dense) } else { Some(own) });
             let (dense, mut touches) =
@@ -245,7 +257,7 @@ impl Pass<'_> {
             touches
                 .iter_mut()
                 .zip(dense.form.positions())
-                .for_each(|(touch, point)| touch[1] = mirrored(point).unwrap_or(0.0));
+                .for_each(|(touch, point)| touch[1] = mirrored(point, part).unwrap_or(0.0));
             *touched = touches.iter().any(|touch| *touch != [0.0; 2]).then_some((dense, touches));
         });
     }

@@ -34,17 +34,20 @@ impl Pair {
     }
 }
 
-/// Whether one mark is the other moved, so that their points are known to correspond.
-pub(super) fn is_copy(a: &Mark, b: &Mark) -> bool {
+/// Whether one mark is the other moved, so that their points are known to correspond. A few points of a fill can
+/// agree in number by chance, unless the drawings `are_kin`.
+fn is_copy(a: &Mark, b: &Mark, are_kin: bool) -> bool {
     match (&a.form, &b.form) {
         (Form::Stroke(own), Form::Stroke(other)) => {
             own.seed == other.seed
                 && own.knot(0) == other.knot(0)
                 && own.knot(own.len() - 1) == other.knot(other.len() - 1)
         }
-        // A few points can agree in number by chance.
+
         (Form::Fill(_), Form::Fill(_)) => {
-            a.id == b.id && a.form.point_count() > 12 && a.form.run_lengths() == b.form.run_lengths()
+            a.id == b.id
+                && (a.form.point_count() > 12 || are_kin && a.form.color() == b.form.color())
+                && a.form.run_lengths() == b.form.run_lengths()
         }
         _ => false,
     }
@@ -55,6 +58,8 @@ pub(super) struct Matcher<'a> {
     pub paths: [Vec<Path>; 2],
     looks: [Vec<Likeness>; 2],
     pub scene: Scene,
+    /// Whether some marks are known to be copies, as when both drawings were baked from one.
+    are_kin: bool,
 }
 
 impl<'a> Matcher<'a> {
@@ -76,7 +81,14 @@ impl<'a> Matcher<'a> {
             .fold(1.0, f64::max);
         let [from, to] =
             looks.each_ref().map(|looks| mean(&Vec::from_iter(looks.iter().map(Likeness::center))));
-        Self { marks, paths, looks, scene: Scene { size, drift: to - from } }
+        let by_id = FxHashMap::from_iter(marks[1].iter().map(|mark| (&mark.id, mark)));
+        let are_kin =
+            marks[0].iter().any(|own| by_id.get(&own.id).is_some_and(|other| is_copy(own, other, false)));
+        Self { marks, paths, looks, scene: Scene { size, drift: to - from }, are_kin }
+    }
+
+    pub fn is_copy(&self, from: usize, to: usize) -> bool {
+        is_copy(&self.marks[0][from], &self.marks[1][to], self.are_kin)
     }
 
     /// Every mark is in exactly one pair.
@@ -94,9 +106,7 @@ impl<'a> Matcher<'a> {
         }
         for (from, mark) in self.marks[0].iter().enumerate() {
             let is_free = free[0].contains_key(&mark.id);
-            if let Some(&to) =
-                free[1].get(&mark.id).filter(|&&to| is_free && is_copy(mark, &self.marks[1][to]))
-            {
+            if let Some(&to) = free[1].get(&mark.id).filter(|&&to| is_free && self.is_copy(from, to)) {
                 free.iter_mut().for_each(|free| _ = free.remove(&mark.id));
                 pairs.push(Pair::found([from], [to]));
             }

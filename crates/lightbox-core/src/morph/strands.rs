@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::likeness::{Likeness, Scene};
-use super::matching::{Matcher, Pair, is_copy};
+use super::matching::{Matcher, Pair};
 use super::path::Path;
 use super::warp::Warp;
 use crate::document::{Form, Mark};
@@ -87,8 +87,9 @@ impl Run {
 pub(super) fn morphs(pair: &Pair, matcher: &Matcher) -> Vec<Morph> {
     let (drawings, scene) = (matcher.marks, matcher.scene);
     let marks = [0, 1].map(|side| &drawings[side][pair.marks[side][0]]);
-    let is_copy =
-        pair.marks.iter().all(|marks| marks.len() == 1) && !pair.is_reversed && is_copy(marks[0], marks[1]);
+    let is_copy = pair.marks.iter().all(|marks| marks.len() == 1)
+        && !pair.is_reversed
+        && matcher.is_copy(pair.marks[0][0], pair.marks[1][0]);
     let mut runs = [0, 1].map(|side| {
         Vec::from_iter(pair.marks[side].iter().flat_map(|&mark| Run::all(&drawings[side][mark], is_copy)))
     });

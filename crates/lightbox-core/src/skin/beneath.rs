@@ -5,22 +5,20 @@ use std::sync::OnceLock;
 use glam::DVec2;
 use rayon::prelude::*;
 
-use super::blended_transform;
+use super::crook::{Crook, even_out};
 use super::refine::{segment_ends, subdivided};
 use crate::Id;
 use crate::document::{Drawing, Form, Mark, Row, Weights};
 use crate::evaluate::Frame;
 use crate::geometry::contour::{self, Contour};
-use crate::geometry::{Rect, Segment, degrees_between, mean_value_shares, nearest_on};
+use crate::geometry::{Rect, Segment, mean_value_shares, nearest_on};
 
 /// The most pixels between the points of a new mark.
-const STEP: f64 = 4.0;
+pub(super) const STEP: f64 = 4.0;
 /// From one point of a new mark to the next, weights that differ by more than this belong to another part.
 const JUMP: f64 = 0.5;
 /// A mark may pass from one rigid part to the next within this share of a bone's length from their joint.
-const JOINT_REACH: f64 = 0.5;
-/// The most degrees that a new line may turn through in the bind pose, beyond what it does as drawn.
-const CRUMPLED: f64 = 45.0;
+pub(super) const JOINT_REACH: f64 = 0.5;
 
 /// Bound marks as they show, bottom first.
 pub struct Beneath<'a> {
@@ -30,6 +28,8 @@ pub struct Beneath<'a> {
 
 struct Shown<'a> {
     weights: &'a Weights,
+    /// Where it lies in the bind pose, if that is how it is stored.
+    rest: Option<&'a Form>,
     form: Form,
     bounds: Rect,
     /// Its points, and where the segment from each leads, once they have been needed.
@@ -39,14 +39,18 @@ struct Shown<'a> {
 impl<'a> Beneath<'a> {
     /// The marks of `drawings` that have weights, and that tools reach.
     pub fn new(frame: &'a Frame, drawings: impl IntoIterator<Item = &'a Drawing>) -> Self {
-        let shown = |drawing: &'a Drawing| frame.reached(drawing);
+        let shown = |drawing: &'a Drawing| {
+            let is_at_rest = !drawing.frozen && drawing.bind_pose.is_empty();
+            frame.reached(drawing).into_iter().map(move |(mark, form)| (mark, form, is_at_rest))
+        };
         let marks = drawings
             .into_iter()
             .filter(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()))
             .flat_map(shown);
-        let marks = marks.filter_map(|(mark, form)| {
+        let marks = marks.filter_map(|(mark, form, is_at_rest)| {
             Some(Shown {
                 weights: mark.weights.as_ref()?,
+                rest: is_at_rest.then_some(&mark.form),
                 bounds: form.bounds(),
                 form,
                 outline: OnceLock::new(),
@@ -58,6 +62,11 @@ impl<'a> Beneath<'a> {
     /// The weights of the top mark that comes within `reach` of the point.
     pub fn top(&self, point: DVec2, reach: f64) -> Option<Row<'a>> {
         self.within(point, reach).next()
+    }
+
+    /// The weights of the top mark that covers the point, or else of the nearest.
+    pub(crate) fn nearest(&self, point: DVec2) -> Option<Row<'a>> {
+        self.best(point, |_| true, |_| true)
     }
 
     fn within(&self, point: DVec2, reach: f64) -> impl Iterator<Item = Row<'a>> {
@@ -105,16 +114,21 @@ impl<'a> Beneath<'a> {
         let dense = subdivided(&Mark { weights: None, ..mark.clone() }, STEP);
         let points = dense.form.positions();
         let mut rows: Vec<Row> =
-            points.par_iter().map(|&point| self.best(point, |_| true, |_| true)).collect::<Option<_>>()?;
+            points.par_iter().map(|&point| self.nearest(point)).collect::<Option<_>>()?;
         let part = rows.iter().filter_map(|row| Some((row.strongest()?, 1.0))).collect::<Row>().strongest();
         let mut first = 0;
         for length in dense.form.run_lengths() {
             self.keep_whole(&mut rows[first..first + length], &points[first..first + length], part);
             first += length;
         }
+        let crook = Crook { frame: self.frame, points: &points };
         if let Form::Stroke(_) = dense.form {
-            self.uncrumple(&mut rows, &points);
+            crook.uncrumple(&mut rows);
         }
+        crook.keep_within(
+            &mut rows,
+            self.marks.iter().filter_map(|mark| Some((mark.weights, [mark.rest?, &mark.form]))),
+        );
         let weights = Weights::of_rows(&rows);
         let form = if weights.is_uniform() { mark.form.clone() } else { dense.form };
         Some(Mark { form, weights: Some(weights), ..dense })
@@ -142,28 +156,6 @@ impl<'a> Beneath<'a> {
         (0..2).for_each(|_| even_out(rows, 1));
     }
 
-    /// In the crook of a joint, weights change so fast that a short line would be a scribble once the joint is straight.
-    /// They are evened out until it is not.
-    fn uncrumple(&self, rows: &mut [Row<'a>], points: &[DVec2]) {
-        let allowed = turning(points.iter().copied()) + CRUMPLED;
-        let bone = rows[rows.len() / 2].strongest().and_then(|bone| self.frame.document.armature.bone(bone));
-        let widest = bone.map_or(0.0, |bone| self.frame.skeleton.segment(bone).length()) * JOINT_REACH / STEP;
-        for stride in [0.05, 0.1, 0.15, 0.25, 0.1, 0.3, 0.15].map(|share| (widest * share).ceil() as usize) {
-            let back = |(row, &point): (&Row, &DVec2)| {
-                blended_transform(row, &self.frame.skeleton).inverse().transform_point2(point)
-            };
-            if turning(rows.iter().zip(points).map(back)) <= allowed {
-                return;
-            }
-            even_out(rows, stride);
-        }
-        // A line that lies wholly at the joint can do with one row, which keeps it straight.
-        if rows.len() as f64 <= 1.5 * widest {
-            let mean = rows.iter().flat_map(Row::iter).collect::<Row>().normalized();
-            mean.into_iter().for_each(|mean| rows.fill(mean));
-        }
-    }
-
     fn is_at_joint(&self, a: &Row, b: &Row, point: DVec2) -> bool {
         let joins = |child: Option<&Id>, parent: Option<&Id>| {
             let child = child
@@ -174,23 +166,6 @@ impl<'a> Beneath<'a> {
         };
         joins(a.strongest(), b.strongest()) || joins(b.strongest(), a.strongest())
     }
-}
-
-/// Takes each row halfway to the mean of those `stride` before and after it.
-fn even_out(rows: &mut [Row], stride: usize) {
-    let old = rows.to_vec();
-    for (at, row) in rows.iter_mut().enumerate() {
-        let (before, after) = (&old[at.saturating_sub(stride)], &old[(at + stride).min(old.len() - 1)]);
-        if before != after {
-            *row = old[at].toward(&before.toward(after, 0.5), 0.5);
-        }
-    }
-}
-
-/// The degrees that a line turns through, either way.
-fn turning(points: impl Iterator<Item = DVec2>) -> f64 {
-    let points = Vec::from_iter(points);
-    points.array_windows().map(|[a, b, c]| degrees_between(b - a, c - b).abs()).sum()
 }
 
 impl<'a> Shown<'a> {

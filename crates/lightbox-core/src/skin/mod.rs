@@ -4,6 +4,7 @@ mod balance;
 mod beneath;
 mod bind;
 mod blur;
+mod crook;
 mod fixes;
 mod lattice;
 mod lbs;

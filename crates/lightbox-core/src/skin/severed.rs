@@ -50,6 +50,11 @@ impl<'a> Severed<'a> {
     }
 
     pub fn part_with(&self, mark: &Mark) -> Option<usize> {
-        self.part_of(mark.part()?)
+        if self.0.is_empty() { None } else { self.part_of(mark.part()?) }
+    }
+
+    /// The part of the partner of the mark's bone.
+    pub fn part_across(&self, mark: &Mark, armature: &Armature) -> Option<usize> {
+        if self.0.is_empty() { None } else { self.part_of(armature.partner(mark.part()?)) }
     }
 }

@@ -171,7 +171,7 @@ impl Options {
         let outside = (document.frame_count() as usize).saturating_sub(self.frames_in_clips(document)?);
         (outside > 0).then(|| {
             format!(
-                "{outside} of the frames lie in no clip, and were left out; All Frames, or --from 0, has them"
+                "{outside} of the frames lie in no clip, and were left out; an export of all frames, from 0, has them"
             )
         })
     }

@@ -227,7 +227,7 @@ impl Gesture {
             Self::Sweep(sweep) => return sweep.finish(editor),
             Self::Bucket(edits) => editor.queue("Fill", editor.meant(&edits).into(), Box::new(flood_notice)),
             Self::Reference(..) => return "Move Reference",
-            Self::Pose(_) => editor.finish_pose(),
+            Self::Pose(drag) => drag.finish(editor),
             Self::NewBone(bone) => {
                 bone.finish(editor);
                 return "Add Bone";

@@ -16,6 +16,8 @@ use crate::editor::{Editor, Held};
 const BONE_REACH: f64 = 14.0;
 const SQUARE_REACH: f64 = 11.0;
 const ART_REACH: f64 = 6.0;
+/// Bones that a press misses by amounts within so many points of each other lie on one another there.
+const OVERLAP: f64 = 5.0;
 /// A press that moves less than this many points is a tap, which only picks the bone.
 pub(super) const TAP: f64 = 3.0;
 
@@ -40,17 +42,35 @@ fn nearest(editor: &Editor, reach: f64, distance: impl Fn(&Bone) -> f64) -> Opti
     near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(bone, _)| bone)
 }
 
-/// A joint is the tip of one bone and the head of the next. It gives the first, which has the lever there.
-pub fn bone_near(editor: &Editor, point: DVec2) -> Option<&Bone> {
-    let frame = editor.posed();
-    nearest(editor, BONE_REACH, |bone| {
-        let (segment, depth) = (frame.skeleton.segment(bone), frame.showing.depth(&bone.id));
-        // Of bones that lie on one another, the nearer is meant, or else the limb.
+/// The bones that lie on one another at a point, the likeliest first. A joint is the tip of one bone and the head of the
+/// next. It gives the first, which has the lever there.
+fn bones_at(editor: &Editor, point: DVec2) -> Vec<&Bone> {
+    let (frame, length) = (editor.posed(), |points| editor.viewport.canvas_length(points));
+    let miss = |bone: &Bone| {
+        let segment = frame.skeleton.segment(bone);
+        segment.distance(point) + (length(BONE_REACH / 2.0) - segment.0.distance(point)).max(0.0)
+    };
+    let rank = |bone: &Bone| {
+        // The nearer is meant, or else the limb.
+        let depth = frame.showing.depth(&bone.id);
         let favour = 3.0 * depth / (1.0 + depth.abs())
             + 0.5 * frame.document.armature.lineage(&bone.id).take(4).count() as f64;
-        segment.distance(point) - editor.viewport.canvas_length(favour)
-            + (editor.viewport.canvas_length(BONE_REACH / 2.0) - segment.0.distance(point)).max(0.0)
-    })
+        miss(bone) - length(favour)
+    };
+    let Some(first) = nearest(editor, BONE_REACH, rank) else { return Vec::new() };
+    let is_joined = |bone: &Bone| {
+        bone.parent.as_ref() == Some(&first.id) && bone.head == first.tip
+            || first.parent.as_ref() == Some(&bone.id) && bone.tip == first.head
+    };
+    let lies_along =
+        |bone: &&Bone| editor.offers(bone) && !is_joined(bone) && miss(bone) <= miss(first) + length(OVERLAP);
+    let mut bones = Vec::from_iter(editor.document().armature.bones.iter().filter(lies_along));
+    bones.sort_by(|a, b| rank(a).total_cmp(&rank(b)));
+    bones
+}
+
+pub fn bone_near(editor: &Editor, point: DVec2) -> Option<&Bone> {
+    bones_at(editor, point).first().copied()
 }
 
 /// Whether the bone has a handle that moves it: a root does, a lattice's point, and a control that a constraint reads.
@@ -60,7 +80,7 @@ pub fn has_square(armature: &Armature, bone: &Bone) -> bool {
         || bone.control && armature.constraints.iter().any(|own| own.targets().contains(&&bone.id))
 }
 
-/// The bone that a press at `point` would take hold of, and how.
+/// The bone that a press at `point` would take hold of, and how. Of bones that lie on one another, the picked one is meant.
 pub fn grip_at(editor: &Editor, point: DVec2) -> Option<(&Bone, Grip)> {
     let frame = editor.posed();
     let grip = match editor.held {
@@ -86,7 +106,10 @@ pub fn grip_at(editor: &Editor, point: DVec2) -> Option<(&Bone, Grip)> {
             .bone(beneath.top(point, editor.viewport.canvas_length(ART_REACH))?.strongest()?)
     };
     let root = nearest(editor, SQUARE_REACH, to_square).map(|bone| (bone, Grip::Move));
-    let held = root.or_else(|| bone_near(editor, point).or_else(owner).map(|bone| (bone, grip)));
+    let stack = bones_at(editor, point);
+    let near =
+        stack.iter().find(|bone| Some(&bone.id) == editor.picked_bone.as_ref()).or(stack.first()).copied();
+    let held = root.or_else(|| near.or_else(owner).map(|bone| (bone, grip)));
     held.map(|(bone, grip)| {
         (bone, if frame.document.armature.lattice_of(&bone.id).is_some() { Grip::Move } else { grip })
     })
@@ -106,6 +129,8 @@ pub struct PoseDrag {
     swept: f64,
     /// How far the pointer must move before the drag counts; 0 once it has.
     slack: f64,
+    /// The bone that a tap picks, if it is on the picked one and others lie there too.
+    behind: Option<Id>,
 }
 
 /// A bone that a constraint wholly poses is moved by that constraint's nearest target.
@@ -133,6 +158,11 @@ impl PoseDrag {
             return Err("There are no bones yet. Draw some with Add Bone, in Rig.".to_owned());
         }
         let held = grip_at(editor, start);
+        let stack = bones_at(editor, start);
+        let place = stack.iter().position(|bone| {
+            Some(&bone.id) == editor.picked_bone.as_ref() && held.is_some_and(|own| own.0.id == bone.id)
+        });
+        let behind = place.map(|place| stack[(place + 1) % stack.len()].id.clone());
         let drag = held.map(|(bone, grip)| {
             let target = target_for(editor, bone, start).filter(|_| matches!(grip, Grip::Turn | Grip::Pull));
             let ((bone, grip), posed) =
@@ -153,6 +183,7 @@ impl PoseDrag {
                 last: start,
                 swept: 0.0,
                 slack: editor.viewport.canvas_length(TAP),
+                behind,
             }
         });
         let (bone, armature) = (held.map(|(bone, _)| bone.id.clone()), editor.document().armature.clone());
@@ -177,6 +208,13 @@ impl PoseDrag {
             editor.picked_bone = bone;
         }
         Ok(drag)
+    }
+
+    pub(super) fn finish(self, editor: &mut Editor) {
+        if self.slack > 0.0 && self.behind.is_some() {
+            editor.picked_bone = self.behind;
+        }
+        editor.finish_pose();
     }
 
     pub(super) fn move_to(&mut self, editor: &mut Editor, point: DVec2) {

@@ -14,7 +14,7 @@ use lightbox_core::{Color, Id};
 
 use super::trail::{Trail, curve_through};
 use super::{Options, Stabiliser, Target, Tool, new_marks, stabilise};
-use crate::editor::{Command, Editor, Held};
+use crate::editor::{Command, Editor, Held, Notice};
 use crate::pen::Sample;
 
 /// The preset through which the window's brush reaches the document.
@@ -133,6 +133,10 @@ impl Sweep {
             let marks = Some(new_marks(editor).into_iter().map(|mark| mark.id.clone()).collect());
             edits.push(AttachMarks { layer, frame, marks, reads }.into());
             editor.preview(&edits);
+        } else if self.draws() && is_first_beside_a_rig(editor) {
+            let text =
+                "This layer does not follow the bones. Bones > Attach to the Art Beneath makes it follow.";
+            editor.notice = Some(Notice::Info(text.to_owned()));
         }
         match (self.tool, self.options.eraser_mode) {
             (Tool::Eraser, EraseMode::Whole) => "Erase Strokes",
@@ -262,4 +266,15 @@ fn preset_edits(brush: &Brush) -> Vec<Edit> {
     });
     edits.push(AddBrush { id: PRESET.into(), tip, paper, settings: Box::new(brush.settings.clone()) }.into());
     edits
+}
+
+/// Whether the gesture has made a layer's first marks, while another layer shows bound art.
+fn is_first_beside_a_rig(editor: &Editor) -> bool {
+    let is_first = editor.layer().is_some_and(|layer| layer.drawings.len() == 1)
+        && editor.drawing().is_some_and(|drawing| drawing.marks.len() == new_marks(editor).len());
+    let shown = editor.document().layers.iter().filter(|layer| editor.shows(layer));
+    is_first
+        && shown
+            .filter_map(|layer| layer.drawing_at(editor.frame()))
+            .any(|(_, own)| !own.frozen && own.is_bound())
 }

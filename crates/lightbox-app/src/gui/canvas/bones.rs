@@ -56,7 +56,9 @@ pub(super) fn paint(overlay: &Overlay, editor: &Editor, pointer: Option<DVec2>) 
             painter.extend(Shape::dashed_line(&link, Stroke::new(1.0, theme::OVER_ART), 3.0, 3.0));
         }
     }
-    for (index, bone) in armature.bones.iter().enumerate().filter(|(_, bone)| !is_point(bone)) {
+    let mut bones = Vec::from_iter(armature.bones.iter().enumerate().filter(|(_, bone)| !is_point(bone)));
+    bones.sort_by_key(|(_, bone)| Some(&bone.id) == editor.picked_bone.as_ref());
+    for (index, bone) in bones {
         let (outline, fill) = (kite(ends(bone), widest), fill(index, bone));
         if ringed.contains(&bone.id) || Some(&bone.id) == editor.picked_bone.as_ref() {
             painter.add(Shape::closed_line(outline.clone(), Stroke::new(5.0, theme::OVER_ART)));

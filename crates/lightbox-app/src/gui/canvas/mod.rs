@@ -23,7 +23,7 @@ use crate::editor::{Editor, Notice};
 use crate::pen::{Event, Phase};
 
 /// Scrolling this many points doubles the zoom.
-const SCROLL_PER_DOUBLING: f32 = 160.0;
+const SCROLL_PER_DOUBLING: f32 = 240.0;
 
 pub(super) struct Canvas {
     picture: Picture,
@@ -106,10 +106,12 @@ impl Canvas {
         );
         let window = ui.ctx().content_rect() * scale;
         // When panels come and go, the art stays under the pen. Only a fitted view of the whole drawing is fitted again.
-        let moved = (self.area.center() * scale - pixels.center()).round();
-        let is_in_place = !editor.viewport.is_fitted() || editor.focus().is_some();
-        if std::mem::replace(&mut self.window, window) == window && is_in_place && moved != egui::Vec2::ZERO {
-            editor.viewport.pan(DVec2::new(moved.x.into(), moved.y.into()));
+        if std::mem::replace(&mut self.window, window) == window {
+            let [middle, corner] =
+                [self.area.center() * scale - pixels.center(), self.area.min * scale - pixels.min]
+                    .map(|moved| DVec2::new(moved.x.into(), moved.y.into()).round());
+            editor.viewport.shift(middle);
+            editor.shift_hover(corner);
         }
         (self.area, self.had_popup) = (pixels / scale, egui::Popup::is_any_open(ui.ctx()));
         let response = ui.allocate_rect(self.area, Sense::CLICK | Sense::DRAG);

@@ -14,13 +14,12 @@ use crate::gui::widgets::{self, Number};
 pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let half = ui.available_width() / 2.0 - GAP;
-        let (mut fps, mut frames) =
-            (desk.editor.document().timing.fps, f64::from(desk.editor.timeline_length()));
+        let (mut fps, mut frames) = (desk.editor.document().timing.fps, desk.editor.timeline_length());
         let change = ui.horizontal(|ui| {
-            Number::new("Frames", 1.0..=10_000.0, "").logarithmic().width(half).show(ui, &mut frames)
+            Number::new("Frames", 1.0..=10_000.0, "").logarithmic().width(half).show_whole(ui, &mut frames)
                 | Number::new("Rate", 1.0..=120.0, " fps").width(half).show(ui, &mut fps)
         });
-        change.inner.edit(desk.editor, "Timing", SetTiming { fps, frames: frames as u32 });
+        change.inner.edit(desk.editor, "Timing", SetTiming { fps, frames });
         widgets::header(ui, "Clips", |ui| {
             desk.button(ui, Icon::Plus, Command::Time(OnTime::NewClip), ROW, false);
             if let Some(clip) = desk.editor.clip().filter(|_| {
@@ -69,10 +68,10 @@ fn clips(ui: &mut Ui, editor: &mut Editor, half: f32) {
         editor.pick_clip(Some(if editor.notice.is_none() { name } else { clip.id.clone() }));
     }
     ui.horizontal(|ui| {
-        let mut length = clip.frames().len() as f64;
+        let mut length = clip.frames().len() as u32;
         let change =
-            Number::new("Length", 1.0..=10_000.0, "").logarithmic().width(half).show(ui, &mut length);
-        change.edits(editor, "Clip Length", &editor.clip_length_edits(length as u32));
+            Number::new("Length", 1.0..=10_000.0, "").logarithmic().width(half).show_whole(ui, &mut length);
+        change.edits(editor, "Clip Length", &editor.clip_length_edits(length));
         if widgets::switch(ui, "Loops", clip.loops).clicked() {
             editor.apply(
                 "Loop Clip",
@@ -121,9 +120,7 @@ fn onion(ui: &mut Ui, desk: &mut Desk, half: f32) {
     if is_on {
         ui.horizontal(|ui| {
             for (label, count) in [("Before", &mut onion.before), ("After", &mut onion.after)] {
-                let mut value = f64::from(*count);
-                Number::new(label, 0.0..=MOST_SKINS.into(), "").width(half).show(ui, &mut value);
-                *count = value as u32;
+                Number::new(label, 0.0..=MOST_SKINS.into(), "").width(half).show_whole(ui, count);
             }
         });
         Number::percent("Strength", 0.05..=1.0).show(ui, &mut onion.strength);

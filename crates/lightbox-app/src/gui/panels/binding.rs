@@ -21,6 +21,9 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.weak(match (total, editor.document().armature.bones.len()) {
         (0, _) => "Pick a layer with art on it.".to_owned(),
         (_, 0) => "Add bones, then bind the art to them.".to_owned(),
+        _ if editor.marks_meant().is_none() && editor.ticked().is_empty() => {
+            "All but any cut parts".to_owned()
+        }
         _ => format!("{marks} to {bones}"),
     });
     let (whole, can_bind) = (ui.available_width(), editor.can_run(Command::Rig(OnRig::AutoBind)));

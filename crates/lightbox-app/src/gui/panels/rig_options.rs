@@ -68,6 +68,9 @@ pub(super) fn pose(ui: &mut Ui, desk: &mut Desk) {
             _ if editor.document().armature.bones.is_empty() => {
                 "There are no bones yet. Draw some with Add Bone, in Rig."
             }
+            Workspace::Rig if !editor.document().pose_track.curves.is_empty() => {
+                "Rig starts from the bind pose. To change a keyed pose, go to Animate."
+            }
             Workspace::Rig => "Drag a bone, or its art, to try a pose. It leaves no key.",
             _ if editor.is_on(Switch::AutoKey) => "Drag a bone, or its art, to key it on this frame.",
             _ => "Auto-key is off. Drag bones, then press K to key the pose.",

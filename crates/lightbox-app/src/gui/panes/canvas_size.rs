@@ -14,9 +14,7 @@ pub(super) fn show(context: &egui::Context, editor: &mut Editor, draft: &mut Opt
     let canvas = draft.get_or_insert(old);
     let choice = dialog(context, "Canvas", &["Apply", "Cancel"], |ui| {
         for (label, side) in [("Width", &mut canvas.width), ("Height", &mut canvas.height)] {
-            let mut pixels = f64::from(*side);
-            Number::new(label, 1.0..=limits::CANVAS_SIDE.into(), " px").logarithmic().show(ui, &mut pixels);
-            *side = pixels as u32;
+            Number::new(label, 1.0..=limits::CANVAS_SIDE.into(), " px").logarithmic().show_whole(ui, side);
         }
         let mut backgrounds = vec![(None, "Transparent"), (Some(Color::WHITE), "White")];
         for other in [(Some(color), "Present Colour"), (old.background, "As It Is")] {

@@ -83,10 +83,7 @@ fn formats(ui: &mut Ui, options: &mut Options) {
 }
 
 fn whole(ui: &mut Ui, number: Number, value: &mut u32) -> bool {
-    let mut typed = f64::from(*value);
-    let changed = number.width(37.0 * GAP).show(ui, &mut typed).changed;
-    *value = typed as u32;
-    changed
+    number.width(37.0 * GAP).show_whole(ui, value).changed
 }
 
 fn settings(ui: &mut Ui, desk: &mut Desk) {

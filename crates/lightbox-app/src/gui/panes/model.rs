@@ -59,9 +59,8 @@ pub(super) fn show(context: &egui::Context, editor: &mut Editor, state: &mut Sta
                 .password(true)
                 .hint_text("Leave empty to keep the one that there is"),
         );
-        let mut seconds = f64::from(provider.timeout);
-        Number::new("Wait at most", 5.0..=1800.0, " s").logarithmic().show(ui, &mut seconds);
-        provider.timeout = seconds as u32;
+
+        Number::new("Wait at most", 5.0..=1800.0, " s").logarithmic().show_whole(ui, &mut provider.timeout);
         ui.weak(format!("The key goes in the system's key store. Or set {KEY_VARIABLE}. A local server, such as http://localhost:11434/v1, needs none."));
         ui.weak("Nothing is sent until you ask for a draft. Then pictures and strokes of the frame and the sheet go to this address.");
         ui.colored_label(theme::PROBLEM, &state.problem);
