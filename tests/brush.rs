@@ -42,10 +42,11 @@ fn a_round_dab_follows_its_formula() {
 
 #[test]
 fn spacing_follows_the_current_diameter() {
-    assert_eq!(dabs_of(&along_a_line(json!({"size": 20, "spacing": 0.25}))).dabs.len(), 41);
-    assert_eq!(dabs_of(&along_a_line(json!({"size": 1}))).dabs.len(), 401);
-    let tapered =
-        dabs_of(&sheet(stroke(json!({"size": 40}), json!([[0, 0, 0.2], [200, 0, 1]]), json!({})))).dabs;
+    assert_eq!(dabs_of(&along_a_line(json!({"size": 20, "spacing": 0.25}))).count(), 41);
+    assert_eq!(dabs_of(&along_a_line(json!({"size": 1}))).count(), 401);
+    let tapered = Vec::from_iter(
+        dabs_of(&sheet(stroke(json!({"size": 40}), json!([[0, 0, 0.2], [200, 0, 1]]), json!({})))).iter(),
+    );
     assert!(
         tapered
             .windows(2)
@@ -86,14 +87,15 @@ fn pressure_and_tilt_steer_through_curves() {
         json!([[9, 9, 0.75]]),
         json!({"tilt": [[0, 45]]}),
     )))
-    .dabs[0];
+    .get(0);
     assert_eq!((dab.radius, dab.flow), (10.0, 0.6));
 }
 
 #[test]
 fn each_jitter_spans_its_range() {
     let jitters = json!({"scatter": 2, "sizeJitter": 0.5, "flowJitter": 0.4, "angleJitter": 30, "hueJitter": 36, "saturationJitter": 0.2, "valueJitter": 0.1});
-    let Dabs { dabs, details } = dabs_of(&along_a_line(merged(json!({"size": 10, "spacing": 0}), jitters)));
+    let dabs = dabs_of(&along_a_line(merged(json!({"size": 10, "spacing": 0}), jitters)));
+    let details = &dabs.details;
     let shift = |channel: usize| {
         range(
             details

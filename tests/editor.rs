@@ -66,7 +66,7 @@ fn one_contact_on_both_streams_is_one_stroke_and_one_step() {
         }
         editor.pointer(stream.take());
         assert_eq!(editor.document().layers[0].drawings[&0].marks.len(), 1);
-        assert!(dabs_of(editor.document()).dabs.iter().all(|dab| dab.radius < 2.2));
+        assert!(dabs_of(editor.document()).iter().all(|dab| dab.radius < 2.2));
         editor.run(Command::Undo);
         assert!(!editor.can_run(Command::Undo));
     }
@@ -81,7 +81,7 @@ fn the_mark_does_not_depend_on_the_sample_rate_or_on_batching() {
             .for_each(|events| editor.pointer(events.to_vec()));
         Document::clone(editor.document())
     };
-    assert!(dabs_of(&drawn(30, 1)).dabs.len().abs_diff(dabs_of(&drawn(120, 1)).dabs.len()) <= 1);
+    assert!(dabs_of(&drawn(30, 1)).count().abs_diff(dabs_of(&drawn(120, 1)).count()) <= 1);
     assert_eq!(drawn(120, 7), drawn(120, 1));
 }
 

@@ -257,6 +257,8 @@ fn p7_posing_a_hand_does_not_restamp_the_background() {
     assert_eq!(canvas.draw(after, view).len(), 1);
     assert_eq!(*canvas.image(), picture(&document, 1));
     assert!(canvas.draw(evaluator.evaluate(&document, 1), view).is_empty());
+    evaluator.forget_poses();
+    assert!(canvas.draw(evaluator.evaluate(&document, 1), view).is_empty());
 }
 
 #[test]

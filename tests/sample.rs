@@ -44,7 +44,6 @@ fn every_stroke_of_the_fox_has_the_same_dabs_on_every_frame() {
                 let dabs = stamps
                     .walk
                     .dabs
-                    .dabs
                     .iter()
                     .map(|dab| [dab.radius, dab.flow, dab.offset.x, dab.offset.y].map(f32::to_bits));
                 strokes.entry(std::sync::Arc::as_ptr(&stamps.walk.seed)).or_default().extend(dabs);

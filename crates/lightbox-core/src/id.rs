@@ -1,13 +1,14 @@
 //! The name by which edits refer to a layer, drawing, mark, bone or brush.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Any text but the empty one.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct Id(Arc<str>);
 
@@ -38,6 +39,22 @@ impl Id {
             }
             number += 1;
         }
+    }
+}
+
+/// Copies of a name mostly share its text, and most names differ in their last letter.
+impl PartialEq for Id {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+            || self.0.as_bytes().last() == other.0.as_bytes().last() && self.0 == other.0
+    }
+}
+
+impl Hash for Id {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{DAffine2, DVec2, IVec2};
-use lightbox_core::brush::RUN;
+
 use lightbox_core::evaluate::{DisplayList, Figure, Item, Shape, Sheet, Stamps};
 use lightbox_core::geometry::Rect;
 use rayon::prelude::*;
@@ -95,7 +95,9 @@ impl Damage {
             && (a.color, &a.points) == (b.color, &b.points)
             && a.erasures.is_empty() == b.erasures.is_empty()
         {
-            return self.compare_erasures(a, b, new);
+            return if !a.erasures.is_empty() {
+                self.compare_erasures(a, b, new)
+            };
         }
         let kept = common_dabs(old, new);
         self.add(old, kept);
@@ -114,16 +116,17 @@ impl Damage {
         let changed = Rect::around(corners);
         let thinnest = new.points.iter().map(|point| point.width.abs()).fold(f32::MAX, f32::min);
         let pixel = (self.view.scale() * f64::from(thinnest)).recip();
-        for (dabs, details, _) in (0..shape.runs.len()).map(|run| new.run(run)) {
+        for (dabs, places, _) in (0..shape.runs.len()).map(|run| new.run(run)) {
             // A pixel's place in bind space is a mean over the run, so it lies in the box round all of it.
-            let reached = dabs.iter().zip(details).map(|(dab, detail)| {
-                let squeeze = new.unstretch[dab.segment as usize].determinant().max(1.0);
-                let reach =
-                    (f64::from(dab.radius * new.walk.brush.reach()) + fringe * pixel) * f64::from(squeeze);
-                Rect::around([detail.center.as_dvec2()]).grown(reach + 3.0 * pixel)
-            });
+            let reached =
+                dabs.among(places.clone()).zip(&dabs.details[places.clone()]).map(|(dab, detail)| {
+                    let squeeze = new.unstretch[dab.segment as usize].determinant().max(1.0);
+                    let reach = (f64::from(dab.radius * new.walk.brush.reach()) + fringe * pixel)
+                        * f64::from(squeeze);
+                    Rect::around([detail.center.as_dvec2()]).grown(reach + 3.0 * pixel)
+                });
             if reached.fold(Rect::EMPTY, Rect::union).overlaps(changed) {
-                self.tiles.add(self.view.reach(new.bounds_of(dabs), fringe));
+                self.tiles.add(self.view.reach(new.bounds_of(dabs, places), fringe));
             }
         }
     }
@@ -133,8 +136,9 @@ impl Damage {
         let mut add = |bounds| self.tiles.add(self.view.reach(bounds, fringe(shape)));
         match &shape.figure {
             Figure::Stamps(stamps) if kept > 0 => {
-                let walked = stamps.walk.dabs.dabs[kept..].chunks(RUN);
-                walked.chain(stamps.infill.dabs.chunks(RUN)).for_each(|dabs| add(stamps.bounds_of(dabs)));
+                for (dabs, first) in [(&stamps.walk.dabs, kept), (&stamps.infill, 0)] {
+                    dabs.stretches(first).for_each(|places| add(stamps.bounds_of(dabs, places)));
+                }
             }
             Figure::Stamps(_) => shape.runs.iter().copied().for_each(add),
             Figure::Region(_) => add(shape.bounds),
@@ -156,9 +160,9 @@ fn common_dabs(old: &Shape, new: &Shape) -> usize {
         .count();
     let (a, b) = (&a.walk.dabs, &b.walk.dabs);
     let is_common = |&at: &usize| {
-        a.dabs[at] == b.dabs[at]
+        a.get(at) == b.get(at)
             && a.details.get(at) == b.details.get(at)
-            && a.dabs[at].segment as usize + 1 < points
+            && a.get(at).segment as usize + 1 < points
     };
-    (0..a.dabs.len().min(b.dabs.len())).take_while(is_common).count()
+    (0..a.count().min(b.count())).take_while(is_common).count()
 }

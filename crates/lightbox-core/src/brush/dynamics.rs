@@ -34,13 +34,6 @@ pub struct DabDetail {
     pub priority: f32,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Dabs {
-    pub dabs: Vec<Dab>,
-    /// One for each dab, or none at all.
-    pub details: Vec<DabDetail>,
-}
-
 /// The noise channels. Saved documents depend on these numbers.
 enum Channel {
     ScatterX,

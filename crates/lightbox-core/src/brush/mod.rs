@@ -1,6 +1,7 @@
 //! Brushes, and the walk that turns a path into dabs in bind space.
 
 mod curve;
+mod dabs;
 mod dynamics;
 mod noise;
 mod paper;
@@ -13,7 +14,8 @@ mod walk;
 use std::sync::Arc;
 
 pub use curve::{Curve, Curves, PenCurves};
-pub use dynamics::{Dab, DabDetail, Dabs};
+pub use dabs::{DabRun, Dabs, Offsets};
+pub use dynamics::{Dab, DabDetail};
 pub use run::RUN;
 pub(crate) use run::Span;
 pub use settings::{Aim, BrushSettings, SETTINGS, Setting};

@@ -1,6 +1,8 @@
 //! Dabs are bounded, binned and stamped in runs.
 
-use super::{Brush, Dab};
+use std::ops::Range;
+
+use super::{Brush, Dab, Dabs};
 use crate::document::Placed;
 use crate::geometry::{Rect, Segment};
 
@@ -18,18 +20,20 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    pub fn of_runs(dabs: &[Dab], brush: &Brush) -> impl Iterator<Item = Self> {
-        let radii = brush.reach();
-        dabs.chunks(RUN).map(move |run| {
-            let start = (run[0].segment, run[0].t);
-            run.iter().fold(Self { first: start, last: start, reach: 0.0 }, |span, dab| {
-                let place = (dab.segment, dab.t);
-                Self {
-                    first: if place < span.first { place } else { span.first },
-                    last: if place > span.last { place } else { span.last },
-                    reach: span.reach.max(dab.radius * radii + dab.offset.length()),
-                }
-            })
+    pub fn of_runs(dabs: &Dabs, brush: &Brush) -> impl Iterator<Item = Self> {
+        dabs.stretches(0).map(|places| Self::of(dabs, places, brush))
+    }
+
+    /// There must be a dab among `places`.
+    pub fn of(dabs: &Dabs, places: Range<usize>, brush: &Brush) -> Self {
+        let (radii, Dab { segment, t, .. }) = (brush.reach(), dabs.get(places.start));
+        dabs.among(places).fold(Self { first: (segment, t), last: (segment, t), reach: 0.0 }, |span, dab| {
+            let place = (dab.segment, dab.t);
+            Self {
+                first: if place < span.first { place } else { span.first },
+                last: if place > span.last { place } else { span.last },
+                reach: span.reach.max(dab.radius * radii + dab.offset.length()),
+            }
         })
     }
 

@@ -61,13 +61,12 @@ impl Walk {
             stations: Vec::new(),
         };
         walk.stations = walk.find_stations();
-        let mut dabs = Dabs::default();
-        dabs.dabs.reserve_exact(walk.stations.iter().filter(|&&arc| walk.owns(arc)).count());
+        let mut dabs = Dabs::with_capacity(walk.stations.iter().filter(|&&arc| walk.owns(arc)).count());
         let mut cursor = Cursor::default();
         for &arc in walk.stations.iter().filter(|&&arc| walk.owns(arc)) {
             walk.stamp(arc, &mut cursor, &mut dabs);
         }
-        walk.spans = Span::of_runs(&dabs.dabs, brush).collect();
+        walk.spans = Span::of_runs(&dabs, brush).collect();
         walk.dabs = dabs;
         walk
     }
@@ -105,7 +104,7 @@ impl Walk {
 
     pub(crate) fn bytes(&self) -> usize {
         let numbers = self.lengths.len() + self.seed_arcs.len() + self.arcs.len() + self.stations.len();
-        size_of::<Self>() + size_of_val(&*self.dabs.dabs) + size_of_val(&*self.dabs.details) + numbers * 8
+        size_of::<Self>() + self.dabs.bytes() + numbers * 8
     }
 
     fn find_stations(&self) -> Vec<f64> {
@@ -138,7 +137,7 @@ impl Walk {
     fn stamp(&self, arc: f64, cursor: &mut Cursor, into: &mut Dabs) {
         let touch = Touch::new(&self.brush, self.pen_at(arc, &mut cursor.seed), arc);
         let t = advance(&self.arcs, arc, &mut cursor.control);
-        into.dabs.push(touch.dab(cursor.control, t));
+        into.push(touch.dab(cursor.control, t));
         if self.detailed {
             into.details.push(touch.detail(self.seed.heading(cursor.seed), self.color));
         }

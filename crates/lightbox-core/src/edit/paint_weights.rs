@@ -18,6 +18,8 @@ use crate::{Id, Invalid, limits};
 const CORE: f64 = 0.3;
 /// Smoothing averages over cells of this share of the radius.
 const BLUR: f64 = 0.4;
+/// A line within this share of the radius of a mirror image is touched much as the nearest is.
+const SAME_LINE: f64 = 0.02;
 /// Faint weights that smoothing brings in are dropped.
 const FAINTEST: f64 = 1e-4;
 
@@ -151,6 +153,9 @@ impl Pass<'_> {
             mode => f64::from(mode == PaintMode::Add),
         };
         let (mut row, firmer) = (levers[0].or_root(row), usize::from(touch[1] > touch[0]));
+        if touch == [0.0; 2] {
+            return row;
+        }
         if levers[0].bone != levers[1].bone {
             row = levers[1 - firmer].pull(&row, value, touch[1 - firmer]);
         }
@@ -162,17 +167,20 @@ impl Pass<'_> {
         let (radius, shown) = (self.edit.radius, self.shown(mark));
         let reach = Rect::around(shown.iter().copied()).grown(radius);
         let line = |[from, to]: &[PenPoint; 2]| Segment(from.position, to.position);
-        let steps: Vec<_> = self.steps.iter().filter(|step| line(step).bounds().overlaps(reach)).collect();
+        let steps = self.steps.iter().filter(|step| line(step).bounds().overlaps(reach));
+        let steps = Vec::from_iter(steps.map(|step| (step, line(step).bounds().grown(radius))));
+        let near = |area: Rect| steps.iter().filter(move |own| own.1.overlaps(area)).map(|own| own.0);
         if steps.is_empty() {
             return None;
         }
         let dense = refined(mark, |[from, to], stored| {
             self.cuts(stored, || {
-                steps.iter().any(|step| line(step).gap(Segment(shown[from], shown[to])) < radius)
+                let own = Segment(shown[from], shown[to]);
+                near(own.bounds()).any(|step| line(step).gap(own) < radius)
             })
         });
         let touch = |point: DVec2| {
-            let touches = steps.iter().map(|step| {
+            let touches = near(Rect { min: point, max: point }).map(|step| {
                 let t = line(step).project(point);
                 let squared = line(step).at(t).distance_squared(point) / (radius * radius);
                 let near =
@@ -223,14 +231,19 @@ impl Pass<'_> {
         // Far from all that is touched, the search would be slowest and find nothing.
         let scale = (2.0 / radius).min(1000.0 / zone.size().max_element());
         let (mut near, on_grid) = (Grid::new(zone.size() * scale), |point: DVec2| (point - zone.min) * scale);
-        for (Segment(from, to), _) in sources.iter().filter(|(_, (touches, _))| *touches != [0.0; 2]) {
-            near.add_band(Segment(on_grid(*from), on_grid(*to)), radius * scale + 3.0);
-        }
-        let sources = SegmentIndex::new(sources);
+        let lines =
+            Vec::from_iter(sources.iter().filter(|(_, (touches, _))| *touches != [0.0; 2]).map(|own| own.0));
+        let mark_near = || {
+            lines.iter().for_each(|line| {
+                near.add_band(Segment(on_grid(line.0), on_grid(line.1)), radius * scale + 3.0)
+            })
+        };
+        let (sources, ()) = rayon::join(|| SegmentIndex::new(sources), mark_near);
         // A cut arm lies along the flank, and takes only what the other arm does.
         let mirrored = |point: DVec2, part: Option<usize>| {
             let point = Some(flip(point)).filter(|&point| near.is_wall(on_grid(point)))?;
-            let (segment, ([from, to], _)) = sources.nearest_where(point, radius, |own| own.1 == part)?;
+            let (segment, ([from, to], _)) =
+                sources.near_enough(point, SAME_LINE * radius..radius, |own| own.1 == part)?;
             Some(
                 lerp(*from, *to, segment.project(point))
                     * smoothstep(2.0 - 2.0 * segment.distance(point) / radius),

@@ -1,11 +1,12 @@
 //! All that a renderer sees of a document. Coordinates are canvas pixels.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::{DVec2, Mat2};
 
 use crate::Color;
-use crate::brush::{Dab, DabDetail, Dabs, RUN, Span, Walk};
+use crate::brush::{Dabs, RUN, Span, Walk};
 use crate::document::{Blend, Erasure, Paint, Placed};
 use crate::geometry::Rect;
 use crate::geometry::contour::Contour;
@@ -83,20 +84,17 @@ pub struct Stamps {
 }
 
 impl Stamps {
-    /// The dabs of a run, their details if they have any, and whether `density` applies to them.
+    /// The dabs that a run is among, its places there, and whether `density` applies to them.
     #[inline]
-    pub fn run(&self, run: usize) -> (&[Dab], &[DabDetail], bool) {
+    pub fn run(&self, run: usize) -> (&Dabs, Range<usize>, bool) {
         let walked = self.walk.spans.len();
         let (dabs, index) = if run < walked { (&self.walk.dabs, run) } else { (&self.infill, run - walked) };
-        let range = index * RUN..dabs.dabs.len().min((index + 1) * RUN);
-        (&dabs.dabs[range.clone()], dabs.details.get(range).unwrap_or_default(), run < walked)
+        (dabs, index * RUN..dabs.count().min((index + 1) * RUN), run < walked)
     }
 
     /// The box round some of its dabs, without antialiasing.
-    pub fn bounds_of(&self, dabs: &[Dab]) -> Rect {
-        Span::of_runs(dabs, &self.walk.brush)
-            .map(|span| span.bounds(&self.points))
-            .fold(Rect::EMPTY, Rect::union)
+    pub fn bounds_of(&self, dabs: &Dabs, places: Range<usize>) -> Rect {
+        Span::of(dabs, places, &self.walk.brush).bounds(&self.points)
     }
 
     /// The most that the stroke covers.

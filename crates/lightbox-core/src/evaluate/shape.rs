@@ -12,9 +12,9 @@ impl Shape {
     /// `points` are where the stroke's control points show.
     pub(super) fn of_stroke(stroke: &Stroke, points: Arc<[Placed]>, walk: Arc<Walk>) -> Self {
         let (density, infill) = make_up_for_stretch(&walk, &points);
-        let mut runs = Vec::with_capacity(walk.spans.len() + infill.dabs.len().div_ceil(crate::brush::RUN));
+        let mut runs = Vec::with_capacity(walk.spans.len() + infill.count().div_ceil(crate::brush::RUN));
         runs.extend(walk.spans.iter().map(|span| span.bounds(&points)));
-        runs.extend(Span::of_runs(&infill.dabs, &walk.brush).map(|span| span.bounds(&points)));
+        runs.extend(Span::of_runs(&infill, &walk.brush).map(|span| span.bounds(&points)));
         let segments = 0..if walk.has_details() { points.len() } else { 0 };
         let unstretch = segments.map(|at| stroke.stretch(&points, at).inverse().matrix().as_mat2()).collect();
         let (has_tip, color, erasures) = (stroke.brush.tip.is_some(), stroke.color, stroke.erasures.clone());

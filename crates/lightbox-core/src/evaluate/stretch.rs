@@ -48,10 +48,10 @@ pub(super) fn make_up_for_stretch(walk: &Walk, points: &[Placed]) -> (Vec<f32>, 
         let fade = ((stretch - FLOW_ONLY) / (2.0 - FLOW_ONLY)).max(0.0);
         *density = stretch - fade;
         for level in 1..=levels - u32::from(fade == 0.0) {
-            let first = infill.dabs.len();
+            let first = infill.count();
             walk.add_infill(segment, level, &mut infill);
             let count = if level == levels { fade } else { *density };
-            infill.dabs[first..].iter_mut().for_each(|dab| dab.flow = thickened(dab.flow, count));
+            infill.change_flow(first, |flow| thickened(flow, count));
         }
     }
     (density, infill)

@@ -1,6 +1,8 @@
 //! Finds the nearest of many segments. On the dense, short segments of a drawing, a plain grid is several times
 //! faster than an R-tree, both to build and to ask.
 
+use std::ops::Range;
+
 use glam::{DVec2, IVec2};
 
 use super::{Rect, Segment};
@@ -57,16 +59,25 @@ impl<T> SegmentIndex<T> {
         self.nearest_where(point, reach, |_| true)
     }
 
-    /// Looks through ever larger squares of cells, until no segment outside them can be nearer.
     pub fn nearest_where(
         &self,
         point: DVec2,
         reach: f64,
         suits: impl Fn(&T) -> bool,
     ) -> Option<(Segment, &T)> {
+        self.near_enough(point, 0.0..reach, suits)
+    }
+
+    /// Looks through ever larger squares of cells, until no segment outside them can be nearer, or one lies within `reach.start`.
+    pub fn near_enough(
+        &self,
+        point: DVec2,
+        reach: Range<f64>,
+        suits: impl Fn(&T) -> bool,
+    ) -> Option<(Segment, &T)> {
         let place = (point.clamp(self.bounds.min, self.bounds.max) - self.bounds.min) / self.cell;
         let (home, outside) = (place.as_ivec2().min(self.size - 1), self.bounds.distance(point));
-        let (mut least, mut best) = (reach * reach, None);
+        let (mut least, mut best) = (reach.end * reach.end, None);
         let margin = place.fract().min(1.0 - place.fract()).min_element() - 0.25;
         for ring in 0..self.size.max_element() {
             let (first, last) = ((home - ring).max(IVec2::ZERO), (home + ring).min(self.size - 1));
@@ -86,6 +97,9 @@ impl<T> SegmentIndex<T> {
                         let squared = item.0.at(item.0.project(point)).distance_squared(point);
                         if squared < least && suits(&item.1) {
                             (least, best) = (squared, Some((item.0, &item.1)));
+                            if least <= reach.start * reach.start {
+                                return best;
+                            }
                         }
                     }
                 }

@@ -66,11 +66,13 @@ impl<'a> Lever<'a> {
         'a: 'r,
     {
         let room = 1.0 - row.share(|bone| self.balance.is_locked(bone));
-        let others =
-            row.among(|bone| bone != self.bone && !self.balance.is_locked(bone)).or(self.heir.map(Row::of));
+
         if room <= 1e-12 || t == 0.0 || self.balance.is_locked(self.bone) {
             return row.clone();
         }
+        let others = row
+            .among(|bone| bone != self.bone && !self.balance.is_locked(bone))
+            .or_else(|| self.heir.map(Row::of));
         let share = (row.weight(self.bone) * (1.0 - t) + value.min(room) * t) / room;
         self.balance.replace(row, &others.unwrap_or_default().toward(&Row::of(self.bone), share.min(1.0)))
     }

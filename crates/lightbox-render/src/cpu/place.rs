@@ -25,8 +25,11 @@ pub(super) struct PlacedRun {
     pub floor: Lanes,
     /// Filled in only for dabs that have details.
     pub details: [PlacedDetail; RUN],
-    /// What `pose` hands to `place`: each centre on the canvas, and the density there.
+    /// What `pose` hands to `place`: each place on the path, and the density there; and the width and, for scatter, the x
+    /// and y of the turn at the control points before and after it.
     centers: [[f64; RUN]; 2],
+    widths: [Lanes; 2],
+    turns: [[Lanes; 2]; 2],
     density: Lanes,
 }
 
@@ -62,6 +65,8 @@ impl PlacedRun {
             base: zero,
             details,
             centers: [[0.0; RUN]; 2],
+            widths: [zero; 2],
+            turns: [[zero; 2]; 2],
             density: zero,
         }
     }
@@ -69,25 +74,22 @@ impl PlacedRun {
     /// The first of two steps. Taking it for several runs before the second lets the processor overlap their work.
     #[inline(always)]
     pub fn pose(&mut self, stamps: &Stamps, run: usize) {
-        let (dabs, _, at_density) = stamps.run(run);
+        let (dabs, places, at_density) = stamps.run(run);
+        let (dabs, offsets) = dabs.run(places.start / RUN);
         let (points, last) =
             (&*stamps.points, stamps.points.len().checked_sub(1).expect("a stroke has a point"));
-        let (density, scatters) = (&stamps.density[..=last], stamps.walk.brush.settings.scatter > 0.0);
-        self.radius = Lanes::ZERO;
-        for (lane, dab) in dabs[..dabs.len().min(RUN)].iter().enumerate() {
-            let segment = last.min(dab.segment as usize);
-            let (from, to, t) = (&points[segment], &points[last.min(segment + 1)], dab.t as f32);
-            let width = from.width.abs() + (to.width.abs() - from.width.abs()) * t;
-            let mut center = from.position + (to.position - from.position) * dab.t;
-            if scatters {
-                let turn = (from.turn + (to.turn - from.turn) * t) * width;
-                center += (turn * dab.offset.x + turn.perp() * (dab.offset.y * 1f32.copysign(from.width)))
-                    .as_dvec2();
-            }
+        let density = &stamps.density[..=last];
+        for lane in 0..RUN {
+            let segment = last.min(dabs.segment[lane] as usize);
+            let (from, to) = (&points[segment], &points[last.min(segment + 1)]);
+            let center = from.position + (to.position - from.position) * dabs.t[lane];
             (self.centers[0][lane], self.centers[1][lane]) = (center.x, center.y);
-            self.radius.0[lane] = dab.radius * width;
-            self.flow.0[lane] = dab.flow;
+            (self.widths[0].0[lane], self.widths[1].0[lane]) = (from.width, to.width);
             self.density.0[lane] = density[segment];
+            if offsets.is_some() {
+                (self.turns[0][0].0[lane], self.turns[0][1].0[lane]) = (from.turn.x, to.turn.x);
+                (self.turns[1][0].0[lane], self.turns[1][1].0[lane]) = (from.turn.y, to.turn.y);
+            }
         }
         if !at_density {
             self.density = Lanes::ONE;
@@ -106,10 +108,27 @@ impl PlacedRun {
     ) {
         let ((radii, margin), transform) =
             (ink.tip.as_ref().map_or((1.0, 0.5), |tip| (tip.reach, 2.0)), view.transform);
-        let on_canvas = |half: usize| {
-            self.centers.each_ref().map(|all| f64x8::load_array_ref(simd, &all.as_chunks().0[half]))
-        };
-        let ([x, y], [next_x, next_y]) = (on_canvas(0), on_canvas(1));
+        let (dabs, places, _) = stamps.run(run);
+        let (dabs, offsets) = dabs.run(places.start / RUN);
+        let ([mut x, mut next_x], [mut y, mut next_y]) =
+            (halves(simd, &self.centers[0]), halves(simd, &self.centers[1]));
+        let ([first, second], [before, after]) =
+            (halves(simd, &dabs.t), [self.widths[0].load(simd), self.widths[1].load(simd)]);
+        let t = simd.narrow_f64x8(first, second);
+        let width = before.abs() + (after.abs() - before.abs()) * t;
+        if let Some([along, across]) = offsets {
+            let (cos, sin) =
+                (between(simd, &self.turns[0], t) * width, between(simd, &self.turns[1], t) * width);
+            let (along, across) = (
+                f32x16::load_array_ref(simd, along),
+                f32x16::load_array_ref(simd, across) * f32x16::splat(simd, 1.0).copysign(before),
+            );
+            let (right, down) = (
+                simd.widen_f32x16(cos * along - sin * across),
+                simd.widen_f32x16(sin * along + cos * across),
+            );
+            (x, next_x, y, next_y) = (x + right.0, next_x + right.1, y + down.0, next_y + down.1);
+        }
         for (axis, placed) in [&mut self.x, &mut self.y].into_iter().enumerate() {
             let [across, down, shift] =
                 [transform.x_axis[axis], transform.y_axis[axis], transform.translation[axis]];
@@ -118,9 +137,10 @@ impl PlacedRun {
                 simd.narrow_f64x8(snap(first, shift, corner[axis]), snap(second, shift, corner[axis])),
             );
         }
-        let radius = self.radius.load(simd) * lens.scale.abs();
+        let radius = f32x16::load_array_ref(simd, &dabs.radius) * width * lens.scale.abs();
         // A dab under a pixel wide fades, since it cannot shrink.
-        let flow = thickened(self.flow.load(simd), self.density.load(simd)) * (radius * 2.5).min(1.0);
+        let flow = thickened(f32x16::load_array_ref(simd, &dabs.flow), self.density.load(simd))
+            * (radius * 2.5).min(1.0);
         let reach = radius.simd_gt(0.0).select(radius * radii + margin, f32x16::splat(simd, 0.0));
         let slope = flow / (radius * ink.softness + 1.0);
         self.radius.store(radius);
@@ -137,8 +157,10 @@ impl PlacedRun {
 
     #[inline(always)]
     fn place_details(&mut self, stamps: &Stamps, run: usize, ink: &Ink, lens: &Lens) {
-        let ((dabs, details, _), points, last) = (stamps.run(run), &*stamps.points, stamps.points.len() - 1);
-        for (lane, (dab, detail)) in dabs.iter().zip(details).enumerate().take(RUN) {
+        let ((dabs, places, _), points, last) = (stamps.run(run), &*stamps.points, stamps.points.len() - 1);
+        for (lane, (dab, detail)) in
+            dabs.among(places.clone()).zip(&dabs.details[places]).enumerate().take(RUN)
+        {
             let (from, placed, radius) =
                 (&points[dab.segment as usize], &mut self.details[lane], self.radius.0[lane]);
             let here = from.toward(&points[last.min(dab.segment as usize + 1)], dab.t);
@@ -170,6 +192,16 @@ impl PlacedRun {
             }
         }
     }
+}
+
+#[inline(always)]
+fn halves<S: Simd>(simd: S, all: &[f64; RUN]) -> [f64x8<S>; 2] {
+    [f64x8::load_array_ref(simd, &all.as_chunks().0[0]), f64x8::load_array_ref(simd, &all.as_chunks().0[1])]
+}
+
+#[inline(always)]
+fn between<S: Simd>(simd: S, [from, to]: &[Lanes; 2], t: f32x16<S>) -> f32x16<S> {
+    from.load(simd) + (to.load(simd) - from.load(simd)) * t
 }
 
 #[inline(always)]

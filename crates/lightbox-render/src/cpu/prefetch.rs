@@ -1,7 +1,8 @@
 //! Asks for the memory of the next few entries while this one is drawn. A tile takes a little from each of
 //! hundreds of shapes, in an order that the processor cannot guess.
 
-use lightbox_core::evaluate::Figure;
+use lightbox_core::brush::RUN;
+use lightbox_core::evaluate::{Figure, Stamps};
 use lightbox_core::memory::fetch;
 
 use crate::binning::{Bins, Entry};
@@ -22,8 +23,16 @@ pub(super) fn look_ahead(bins: &Bins, ahead: &[Entry]) {
     if let Some((entry, shape)) = shape(0)
         && let Figure::Stamps(stamps) = &shape.figure
     {
-        fetch(stamps.run(entry.runs().start).0);
+        fetch_run(stamps, entry.runs().start);
         fetch(&stamps.points);
         fetch(&stamps.density);
     }
+}
+
+#[inline(always)]
+pub(super) fn fetch_run(stamps: &Stamps, run: usize) {
+    let (dabs, places, _) = stamps.run(run);
+    let (run, offsets) = dabs.run(places.start / RUN);
+    fetch(std::slice::from_ref(run));
+    fetch(offsets.map_or(&[], std::slice::from_ref));
 }

@@ -6,7 +6,6 @@ use lightbox_core::Color;
 use lightbox_core::document::Paint;
 use lightbox_core::evaluate::{DisplayList, Figure, Stamps};
 use lightbox_core::geometry::Rect;
-use lightbox_core::memory::fetch;
 
 use super::blend::{Surface, write_block};
 use super::block::{Blocks, Lanes, Plane};
@@ -14,7 +13,7 @@ use super::fill::Winding;
 use super::open::Open;
 use super::paint::Painter;
 use super::place::PlacedRun;
-use super::prefetch::look_ahead;
+use super::prefetch::{fetch_run, look_ahead};
 use super::stamp::{BATCH, Batch, Coverage};
 use crate::View;
 use crate::binning::{Bins, Entry, squares};
@@ -201,7 +200,7 @@ impl Tile<'_> {
                     (run, Blocks::under(own, self.first_square).and_not(scratch.open.hidden));
                 count += usize::from(!blocks[count].is_empty());
             }
-            runs[..count].iter().skip(1).for_each(|&run| fetch(stamps.run(run).0));
+            runs[..count].iter().skip(1).for_each(|&run| fetch_run(stamps, run));
             for (placed, &run) in scratch.runs.iter_mut().zip(&runs[..count]) {
                 placed.pose(stamps, run);
             }

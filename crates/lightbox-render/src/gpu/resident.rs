@@ -69,7 +69,7 @@ pub(super) fn dab_words(detailed: bool) -> u32 {
 }
 
 pub(super) fn pack_dabs(dabs: &Dabs, words: &mut Vec<u32>) {
-    for (index, dab) in dabs.dabs.iter().enumerate() {
+    for (index, dab) in dabs.iter().enumerate() {
         words.push(dab.segment);
         words.extend([dab.t as f32, dab.offset.x, dab.offset.y, dab.radius, dab.flow].map(f32::to_bits));
         if let Some(detail) = dabs.details.get(index) {

@@ -1,7 +1,7 @@
 //! Packs what some tiles need into the buffers that scene.wgsl declares.
 
 use bytemuck::{Pod, Zeroable};
-use lightbox_core::brush::RUN;
+
 use lightbox_core::document::Paint;
 use lightbox_core::evaluate::{DisplayList, Figure, Region, Stamps};
 use lightbox_core::geometry::Rect;
@@ -162,12 +162,11 @@ impl Scene {
             Figure::Stamps(stamps) => {
                 let (walked, infill) = self.add_stamps(stamps, &mut item, view, resident);
                 let detailed = item.flags & HAS_DETAILS != 0;
-                let walked_runs = stamps.walk.dabs.dabs.len().div_ceil(RUN);
+
                 for number in runs {
-                    let (dabs, _, is_walked) = stamps.run(number);
-                    let (first, within) =
-                        if is_walked { (walked, number) } else { (infill, number - walked_runs) };
-                    let source = first + (within * RUN) as u32 * dab_words(detailed);
+                    let (_, dabs, is_walked) = stamps.run(number);
+                    let source =
+                        if is_walked { walked } else { infill } + dabs.start as u32 * dab_words(detailed);
                     self.runs.push(run(
                         number,
                         source,
