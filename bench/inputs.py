@@ -120,10 +120,11 @@ def pen(path: pathlib.Path) -> Callable[[int, int], list[Edit]]:
 
 
 def copies(times: int) -> list[Edit]:
-    """For an imported document."""
-    script = [*START[:2], {"op": "copyMarks", "layer": "art", "frame": 1, "fromLayer": "art", "fromFrame": 0}]
+    """For an imported figure. Every copy lies across the joint, so that each adds as much to every job."""
+    script = [*START[:2], {"op": "moveMarks", **ON, "translate": [400, 0]}]
+    script += [{"op": "copyMarks", "layer": "art", "frame": 1, "fromLayer": "art", "fromFrame": 0}]
     for _ in range(times - 1):
-        script.append({"op": "moveMarks", **ON, "translate": [110, 0]})
+        script.append({"op": "moveMarks", **ON, "translate": [23, 0]})
         script.append({"op": "copyMarks", **ON, "fromLayer": "art", "fromFrame": 1})
     return [*script, {"op": "removeDrawing", "layer": "art", "frame": 1}, *RIG]
 

@@ -191,6 +191,14 @@ fn a_mesh_carries_its_line_to_where_bones_a_corrective_and_a_lattice_put_it() {
 }
 
 #[test]
+fn a_rig_that_is_made_of_baked_drawings_says_so() {
+    let says = |document: &Document| {
+        rig_of(document).notes.iter().any(|note| note.contains("no bone moves: “baked”"))
+    };
+    assert!(says(&edit(&odd(), bake(0, 1))) && !says(&odd()));
+}
+
+#[test]
 fn the_published_schema_is_the_present_one() {
     assert_eq!(
         read_json(&repository().join("docs/rig.schema.json")),
