@@ -126,6 +126,10 @@ def through_mcp(binary: str, file: pathlib.Path) -> Rows:
     yield "render", agent.time("render", frame=12)
     agent.time("edit", edits=[{"op": "addBrush", "id": "pen", "size": 6}])
     yield "save, as autosave does", agent.time("save")
+    # Memory that the jobs above have freed would hide what the steps take.
+    agent.server.communicate()
+    agent = Agent(binary, file)
+    agent.time("edit", edits=[{"op": "addBrush", "id": "pen", "size": 5}])
     before = agent.megabytes()
     stroke = {"op": "addStroke", **ON, "brush": "pen", "color": "#000000", "points": path}
     yield "one stroke", sum(agent.time("edit", edits=[stroke]) for _ in range(1000)) / 1000

@@ -15,6 +15,9 @@ use tempfile::TempDir;
 
 use crate::support::*;
 
+const NEED_NO_FFMPEG: [Format; 7] =
+    [Format::Png, Format::Gif, Format::Apng, Format::Sheet, Format::Rig, Format::Godot, Format::DragonBones];
+
 /// A new folder, in which the document has been exported as `art` to `path`.
 pub fn exported(document: &Document, options: &Options, path: &str) -> TempDir {
     let folder = tempfile::tempdir().unwrap();
@@ -243,15 +246,7 @@ fn the_window_and_the_command_line_write_the_same_bytes() {
     lightbox_io::save(&swinging(), &file).unwrap();
     lightbox_io::save(&sheet(line(&[[9, 9]], json!({}))), &other).unwrap();
     let editor = Editor::new(Session::open(&file).unwrap().0);
-    for format in [
-        Format::Png,
-        Format::Gif,
-        Format::Apng,
-        Format::Sheet,
-        Format::Rig,
-        Format::Godot,
-        Format::DragonBones,
-    ] {
+    for format in NEED_NO_FFMPEG {
         let (name, others) = (
             format!("{format:?}").to_lowercase(),
             Vec::from_iter((format == Format::Sheet).then(|| other.clone())),
@@ -276,15 +271,7 @@ fn the_window_and_the_command_line_write_the_same_bytes() {
 fn a_failed_or_cancelled_export_leaves_earlier_files_as_they_were() {
     let (document, cancelled) = (edit(&swinging(), line(&[[9, 9], [90, 9]], json!({}))), Progress::default());
     cancelled.cancel();
-    for format in [
-        Format::Png,
-        Format::Gif,
-        Format::Apng,
-        Format::Sheet,
-        Format::Rig,
-        Format::Godot,
-        Format::DragonBones,
-    ] {
+    for format in NEED_NO_FFMPEG {
         let (folder, options) = (exported(&swinging(), &Options::new(format), "out"), Options::new(format));
         let attempt = |path: &str, progress: &Progress| {
             export(

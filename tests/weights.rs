@@ -158,18 +158,8 @@ fn typed_weights_prune_and_unbind() {
 
 #[test]
 fn binding_mirroring_and_smoothing_do_not_join_a_cut_arm_to_the_body_again() {
-    let bones = json!([
-        bone("body", None, [128, 220], [128, 40]),
-        bone("arm.L", Some("body"), [80, 50], [80, 200]),
-        bone("arm.R", Some("body"), [176, 50], [176, 200])
-    ]);
-    let cut = |bone: &str, left: f64| {
-        on_art("cutPart", json!({"region": rectangle(left, 0.0, left + 60.0, 256.0), "bones": [bone]}))
-    };
-    let figure = fill(json!([rectangle(60.0, 40.0, 196.0, 220.0)]), json!({}));
-    let raised = key(0, json!({"arm.L": {"rotate": 90}, "arm.R": {"rotate": -90}}));
     let smooth = json!({"bone": "body", "mode": "smooth", "path": [[102, 215, 1], [154, 215, 1]], "radius": 40, "strength": 1});
-    let mut document = sheet(json!([bones, figure, cut("arm.L", 40.0), cut("arm.R", 156.0), raised]));
+    let mut document = with_arms_cut(json!([]));
     for step in [
         bind(),
         on_art("mirrorWeights", json!({"axis": 128, "from": "left"})),
@@ -193,11 +183,14 @@ fn binding_mirroring_and_smoothing_do_not_join_a_cut_arm_to_the_body_again() {
     );
 }
 
-/// A slab that was bound whole, from which both arms were then cut. They are raised on frame 0.
 fn cut_after_binding() -> Document {
+    with_arms_cut(json!([bone("legs", Some("body"), [128, 130], [128, 220]), bind()]))
+}
+
+/// A slab from which both arms are cut, after the edits of `first`. They are raised on frame 0.
+fn with_arms_cut(first: Value) -> Document {
     let bones = json!([
         bone("body", None, [128, 130], [128, 40]),
-        bone("legs", Some("body"), [128, 130], [128, 220]),
         bone("arm.L", Some("body"), [80, 50], [80, 200]),
         bone("arm.R", Some("body"), [176, 50], [176, 200])
     ]);
@@ -206,7 +199,7 @@ fn cut_after_binding() -> Document {
     };
     let figure = fill(json!([rectangle(60.0, 40.0, 196.0, 220.0)]), json!({}));
     let raised = key(0, json!({"arm.L": {"rotate": 90}, "arm.R": {"rotate": -90}}));
-    sheet(json!([bones, figure, bind(), cut("arm.L", 40.0), cut("arm.R", 156.0), raised]))
+    sheet(json!([bones, figure, first, cut("arm.L", 40.0), cut("arm.R", 156.0), raised]))
 }
 
 #[test]
