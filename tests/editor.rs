@@ -5,11 +5,11 @@ use lightbox_app::editor::tools::{Tool, Workspace};
 use lightbox_app::editor::{Command, Editor, Held, Notice, Session};
 use lightbox_app::pen::{Button, Event, Phase, Sample, Stream};
 use lightbox_core::Document;
-
 use serde_json::json;
 
 use crate::brush::dabs_of;
 use crate::support::*;
+use crate::timing::turn_at;
 
 pub const DOWN: Phase = Phase::Down(Button::Tip);
 pub const UP: Phase = Phase::Up(Button::Tip);
@@ -136,7 +136,7 @@ fn dragging_on_past_180_degrees_keeps_counting() {
     let mut editor = editor_of(sheet(json!([arm(), key(0, json!({"lower": {"rotate": 170}}))])));
     editor.run(Command::Use(Tool::Pose));
     editor.pointer(drag(&arc([128.0, 128.0], 170.0, 190.0, 5)));
-    assert_eq!(solved_turn(editor.document(), 0, "lower"), 190.0);
+    assert_eq!(turn_at(editor.document(), 0, "lower"), 190.0);
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_bone_follows_the_pen_under_a_mirrored_parent_and_a_first_key_keeps_frame_ze
     editor.go_to(10);
     editor.pointer(drag(&arc([128.0, 128.0], 0.0, 90.0, 9)));
     assert_near(tip(editor.document(), 10, "lower"), [128.0, 228.0]);
-    assert_eq!(solved_turn(editor.document(), 0, "lower"), 0.0);
+    assert_eq!(turn_at(editor.document(), 0, "lower"), 0.0);
     editor.pointer(drag(&[[28.0, 128.0, 1.0], [38.0, 108.0, 1.0]]));
     assert_near(tip(editor.document(), 10, "lower"), [138.0, 208.0]);
 }

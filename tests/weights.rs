@@ -184,13 +184,14 @@ fn binding_mirroring_and_smoothing_do_not_join_a_cut_arm_to_the_body_again() {
 }
 
 fn cut_after_binding() -> Document {
-    with_arms_cut(json!([bone("legs", Some("body"), [128, 130], [128, 220]), bind()]))
+    let torso = json!({"op": "setBone", "id": "body", "head": [128, 130]});
+    with_arms_cut(json!([torso, bone("legs", Some("body"), [128, 130], [128, 220]), bind()]))
 }
 
 /// A slab from which both arms are cut, after the edits of `first`. They are raised on frame 0.
 fn with_arms_cut(first: Value) -> Document {
     let bones = json!([
-        bone("body", None, [128, 130], [128, 40]),
+        bone("body", None, [128, 220], [128, 40]),
         bone("arm.L", Some("body"), [80, 50], [80, 200]),
         bone("arm.R", Some("body"), [176, 50], [176, 200])
     ]);

@@ -95,9 +95,10 @@ impl Damage {
             && (a.color, &a.points) == (b.color, &b.points)
             && a.erasures.is_empty() == b.erasures.is_empty()
         {
-            return if !a.erasures.is_empty() {
-                self.compare_erasures(a, b, new)
-            };
+            if !a.erasures.is_empty() {
+                self.compare_erasures(a, b, new);
+            }
+            return;
         }
         let kept = common_dabs(old, new);
         self.add(old, kept);

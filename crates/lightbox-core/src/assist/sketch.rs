@@ -1,5 +1,6 @@
 //! Marks in the compact form that models read and write.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::DVec2;
@@ -42,34 +43,43 @@ pub struct SketchMark {
 }
 
 /// The brushes and colours that a layer and then the sheet are drawn with, in the order of their first use.
-pub struct Pens(Vec<(Arc<Brush>, Color)>);
+pub struct Pens {
+    all: Vec<(Arc<Brush>, Color)>,
+    numbers: HashMap<Color, Vec<usize>>,
+}
 
 impl Pens {
     pub fn of(document: &Document, layer: &Layer) -> Self {
         let drawings =
             layer.drawings.values().chain(document.views().iter().flat_map(|view| view.drawings.values()));
-        let mut pens = Self(Vec::new());
+        let mut pens = Self { all: Vec::new(), numbers: HashMap::new() };
         for mark in drawings.filter(|drawing| !drawing.generated).flat_map(|drawing| &drawing.marks) {
             if let Form::Stroke(stroke) = &mark.form
                 && pens.number(stroke).is_none()
             {
-                pens.0.push((stroke.brush.clone(), stroke.color));
+                pens.add(stroke.brush.clone(), stroke.color);
             }
         }
-        if pens.0.is_empty() {
-            pens.0.push((Arc::new(Brush::new(BrushSettings::round(4.0))), Color::BLACK));
+        if pens.all.is_empty() {
+            pens.add(Arc::new(Brush::new(BrushSettings::round(4.0))), Color::BLACK);
         }
         pens
     }
 
+    fn add(&mut self, brush: Arc<Brush>, color: Color) {
+        self.numbers.entry(color).or_default().push(self.all.len());
+        self.all.push((brush, color));
+    }
+
     fn number(&self, stroke: &Stroke) -> Option<usize> {
-        self.0.iter().position(|(brush, color)| {
-            *color == stroke.color && (Arc::ptr_eq(brush, &stroke.brush) || *brush == stroke.brush)
+        self.numbers.get(&stroke.color)?.iter().copied().find(|&number| {
+            let (brush, _) = &self.all[number];
+            Arc::ptr_eq(brush, &stroke.brush) || *brush == stroke.brush
         })
     }
 
     pub fn describe(&self, number: usize) -> serde_json::Value {
-        let (brush, color) = &self.0[number];
+        let (brush, color) = &self.all[number];
         serde_json::json!({"pen": number, "size": brush.settings.size, "color": color, "grainy": brush.settings.grain > 0.0})
     }
 }
@@ -96,9 +106,9 @@ impl SketchMark {
         let bounds = Rect { min: -size, max: 2.0 * size };
         let form = match (&self.stroke, &self.fill) {
             (Some(text), None) => {
-                Invalid::outside(0..=pens.0.len() - 1, "pen", self.pen.unwrap_or(0))?;
+                Invalid::outside(0..=pens.all.len() - 1, "pen", self.pen.unwrap_or(0))?;
                 let ((brush, color), seed) = (
-                    pens.0[self.pen.unwrap_or(0)].clone(),
+                    pens.all[self.pen.unwrap_or(0)].clone(),
                     SeedPath { points: read("stroke", text, bounds)?, tilt: Vec::new() },
                 );
                 seed.check().map_err(|error| Invalid::new("stroke", error.problem))?;

@@ -72,6 +72,11 @@ impl Drawing {
         self.marks.iter().any(|mark| mark.weights.is_some())
     }
 
+    /// Whether its marks lie in the rig's own bind pose: it is neither frozen nor bound in another.
+    pub(crate) fn is_at_rest(&self) -> bool {
+        !self.frozen && self.bind_pose.is_empty()
+    }
+
     /// Whether the pose track changes any of it.
     pub fn is_live(&self) -> bool {
         !self.frozen && self.marks.iter().any(|mark| mark.is_rigged())

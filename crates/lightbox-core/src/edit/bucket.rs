@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::colors::resolve;
 use super::{AttachMarks, Batch, Op};
-use crate::document::{Drawing, Fill, Form, Layer, Mark, Paint};
+use crate::document::{Fill, Form, Layer, Mark, Paint};
 use crate::evaluate::{Frame, Stage};
 use crate::geometry::contour::Contour;
 use crate::geometry::{Rect, contour};
@@ -97,18 +97,17 @@ impl BucketFill {
     fn rest_place(&self, document: &Document, stage: &Stage) -> Option<DVec2> {
         let (frame, index) =
             (Frame::staged(document, self.frame, stage), document.layer_index("", &self.layer).ok()?);
-        let is_plain = |drawing: &Drawing| !drawing.frozen && drawing.bind_pose.is_empty();
         let own = frame.drawing(&document.layers[index]);
         if frame.pose.is_empty()
             || !stage.isolated.is_empty()
             || stage.only.is_some()
-            || own.is_some_and(|own| !is_plain(own))
+            || own.is_some_and(|own| !own.is_at_rest())
         {
             return None;
         }
         let drawings = self.reads.others(document, index).filter_map(|layer| frame.drawing(layer)).chain(own);
-        let row =
-            Beneath::new(&frame, drawings.map(|own| &**own).filter(|own| is_plain(own))).nearest(self.at)?;
+        let row = Beneath::new(&frame, drawings.map(|own| &**own).filter(|own| own.is_at_rest()))
+            .nearest(self.at)?;
         Some(blended_transform(&row, &frame.skeleton).inverse().transform_point2(self.at))
     }
 

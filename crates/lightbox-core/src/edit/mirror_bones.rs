@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bones::rename;
 use super::{AddBone, Batch, Op, SetBone};
-use crate::document::{Armature, Bone, Constraint};
+use crate::document::{Armature, Constraint};
 use crate::rig::other_side;
 use crate::{Id, Invalid};
 
@@ -37,9 +37,9 @@ impl Op for MirrorBones {
             let mut id = bone.id.clone();
             if other_side(&id).is_none() {
                 // A foot that reaches across the line is still on its leg's side.
-                let above =
-                    |own: &&Bone| before.bone(own.parent.as_ref().filter(|id| self.bones.contains(id))?);
-                let limb = std::iter::successors(Some(bone), above)
+                let limb = before
+                    .lineage(&bone.id)
+                    .take_while(|own| own.id == bone.id || self.bones.contains(&own.id))
                     .filter(|own| is_off_axis(own.segment().at(0.5)))
                     .last();
                 id = id.with_suffix(if limb.unwrap_or(bone).segment().at(0.5).x < self.axis {

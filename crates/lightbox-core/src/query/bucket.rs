@@ -116,11 +116,13 @@ fn region_within(
     stays_within(&owners)?;
 
     // Two fills that only meet would show a seam, where no line covers it.
-    let mut rim = Vec::from_iter((0..cells).filter(|&cell| grid.walls[cell] && !lines.walls[cell]));
-    rim.retain(|&cell| grid.around(cell, 1).any(|near| owners[near] == Owner::Ours && !grid.walls[near]));
-    for cell in rim.into_iter().filter(|_| laps) {
-        let near = || grid.around(cell, (SEAM * scale).ceil() as usize);
-        near().filter(|&near| !lines.walls[near]).for_each(|near| owners[near] = Owner::Ours);
+    if laps {
+        let mut rim = Vec::from_iter((0..cells).filter(|&cell| grid.walls[cell] && !lines.walls[cell]));
+        rim.retain(|&cell| grid.around(cell, 1).any(|near| owners[near] == Owner::Ours && !grid.walls[near]));
+        for cell in rim {
+            let near = || grid.around(cell, (SEAM * scale).ceil() as usize);
+            near().filter(|&near| !lines.walls[near]).for_each(|near| owners[near] = Owner::Ours);
+        }
     }
     let on_canvas = |point: DVec2| ((point / scale + window.min) * 100.0).round() / 100.0;
     let contours = trace(&grid, 0.3, |cell| owners[cell] == Owner::Ours);

@@ -40,13 +40,10 @@ impl<'a> Beneath<'a> {
     /// The marks of `drawings` that have weights, and that tools reach.
     pub fn new(frame: &'a Frame, drawings: impl IntoIterator<Item = &'a Drawing>) -> Self {
         let shown = |drawing: &'a Drawing| {
-            let is_at_rest = !drawing.frozen && drawing.bind_pose.is_empty();
+            let is_at_rest = drawing.is_at_rest();
             frame.reached(drawing).into_iter().map(move |(mark, form)| (mark, form, is_at_rest))
         };
-        let marks = drawings
-            .into_iter()
-            .filter(|drawing| drawing.marks.iter().any(|mark| mark.weights.is_some()))
-            .flat_map(shown);
+        let marks = drawings.into_iter().filter(|drawing| drawing.is_bound()).flat_map(shown);
         let marks = marks.filter_map(|(mark, form, is_at_rest)| {
             Some(Shown {
                 weights: mark.weights.as_ref()?,

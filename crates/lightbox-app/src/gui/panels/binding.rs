@@ -22,7 +22,7 @@ pub(super) fn show(ui: &mut Ui, desk: &mut Desk) {
         (0, _) => "Pick a layer with art on it.".to_owned(),
         (_, 0) => "Add bones, then bind the art to them.".to_owned(),
         _ if editor.marks_meant().is_none() && editor.ticked().is_empty() => {
-            "All but any cut parts".to_owned()
+            "All marks except cut parts".to_owned()
         }
         _ => format!("{marks} to {bones}"),
     });

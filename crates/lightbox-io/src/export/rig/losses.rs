@@ -51,8 +51,8 @@ pub(super) fn notes(document: &Document, pieces: &Pieces, scale: f64) -> Vec<Str
             "Marks of different bones are interleaved at one depth, and some were reordered. Giving the parts depths avoids that.",
         ),
         listed(layers().filter(|layer| layer.drawings.values().any(|own| own.frozen)).map(|layer| layer.name()))
-.map(|list| format!("Baked drawings are pictures that no bone moves: {list}. For a live rig, show the rigged layer instead.")),
-listed(layers().filter(|layer| layer.style.clip).map(|layer| layer.name()))
+            .map(|list| format!("Baked drawings are pictures that no bone moves: {list}. For a live rig, show the rigged layer instead.")),
+        listed(layers().filter(|layer| layer.style.clip).map(|layer| layer.name()))
             .map(|list| format!("Layers are not clipped: {list}.")),
         listed(layers().filter(|layer| layer.style.opacity < 1.0).map(|layer| layer.name())).map(|list| {
             format!("Each part of a layer has its opacity, so they show through one another: {list}.")
