@@ -167,7 +167,7 @@ impl Web {
                 ));
             }
         }
-        for (index, tie @ &Tie(point, [from, to], share)) in ties.iter().enumerate() {
+        for tie @ &Tie(point, [from, to], share) in ties.iter() {
             let ([before, after], degrees) = (self.offsets(tie), flow[from].1);
             let offset =
                 Segment(turn(degrees * t).rotate(before), turn(degrees * (t - 1.0)).rotate(after)).at(t);
@@ -177,7 +177,7 @@ impl Web {
                 1.0 / (self.size * TOUCHING),
                 &flow,
             );
-            wishes.push(Wish { is_factored: index % ties.len().div_ceil(MOST_FACTORED) == 0, ..own });
+            wishes.push(Wish { is_factored: ties.len() <= MOST_FACTORED, ..own });
         }
         let pulls = (count > 0).then(|| best_points(count, &wishes)).flatten();
         for ((at, _), pull) in

@@ -1,14 +1,14 @@
 //! A least-squares problem over points, in time that grows with their number however tangled they are.
 //!
-//! Factoring wishes that cross from line to line fills the matrix in. So only some of those are factored, and if
-//! any are left, that factor preconditions a fixed number of conjugate gradient steps on the whole problem.
+//! Factoring wishes that cross from line to line fills the matrix in. Where there are many, only their diagonal is
+//! factored, and that factor preconditions a fixed number of conjugate gradient steps on the whole problem.
 
 use faer::linalg::solvers::Solve;
 use faer::sparse::{SparseColMat, Triplet};
 use faer::{Mat, Side};
 use glam::DVec2;
 
-const STEPS: usize = 12;
+const STEPS: usize = 48;
 
 /// That a sum of points, each times its factor, be `lack`. Unused terms have a factor of 0.
 pub(super) struct Wish {
